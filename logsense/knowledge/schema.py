@@ -172,6 +172,7 @@ _SECTIONS: dict[str, Reader] = {
         role=_one_of(*ROLES),
         before=_number_of_lines,
         after=_number_of_lines,
+        values=_values,
         fix=_list_of(_step),
         examples=_examples,
     ),

@@ -32,7 +32,7 @@ def steps_for_wording(log: Log, line: int) -> list[Step]:
     for wording in log.database.wordings.values():
         patterns = wording["pattern"] if "fix" in wording else ()
         if hit := next((h for p in patterns for h in log.matcher.hits(p) if h.line == line), None):
-            steps += fill_steps(wording["fix"], LineScope(log, line, hit.captures))
+            steps += fill_steps(wording["fix"], LineScope(log, line, hit.captures, wording.get("values")))
     return steps
 
 

@@ -43,3 +43,19 @@ def test_a_look_up_takes_the_longest_whole_key():
         ("c",),
         (),
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "test", "truth"),
+    [
+        ("512.00 GiB", ">139.81 GiB", True),
+        ("900.00 MiB", ">1.5 GiB", False),
+        ("1073741824 bytes", ">=1GiB,<=1GiB", True),
+        ("1 GB", "<1 GiB", True),
+        ("7.9 GiB", "<0.1*80 GiB", True),
+        ("8.1 GiB", "<0.1*80 GiB", False),
+        ("512", ">1 GiB", None),
+    ],
+)
+def test_sizes_compare_in_bytes(value, test, truth):
+    assert satisfies(value, test) is truth
