@@ -10,8 +10,8 @@ from logsense.errors import LogsenseError
 
 if TYPE_CHECKING:
     from logsense.engine import diagnose
-    from logsense.ingest.posts import Post
     from logsense.report import Evidence, Fact, Finding, Report
+    from logsense.threads.posts import Post
 
 __version__ = "0.1.0"
 __all__ = ["Evidence", "Fact", "Finding", "LogsenseError", "Post", "Report", "diagnose"]
@@ -21,5 +21,5 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use: the build hook imports this package without the run-time dependencies.
     if name not in __all__:
         raise AttributeError(f"module 'logsense' has no attribute {name!r}")
-    module = {"diagnose": "engine", "Post": "ingest.posts"}.get(name, "report")
+    module = {"diagnose": "engine", "Post": "threads.posts"}.get(name, "report")
     return getattr(import_module(f"logsense.{module}"), name)

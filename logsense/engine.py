@@ -12,7 +12,6 @@ from logsense.extract.digest import Digest
 from logsense.extract.log import Log
 from logsense.extract.scan import scan
 from logsense.history.terms import shortened, terms_of
-from logsense.ingest.posts import Post, PostStart, join_posts
 from logsense.ingest.source import Member, read_path, read_stream
 from logsense.knowledge.database import Database, load_database
 from logsense.predict.models import load_models
@@ -21,6 +20,7 @@ from logsense.reason.conclusion import conclude
 from logsense.reason.members import merge, place
 from logsense.reason.scoring import baseline_key
 from logsense.report import Report
+from logsense.threads.posts import Post, PostStart, join_posts
 
 Input = str | bytes | os.PathLike[str] | BinaryIO | Sequence[Post]
 Folder = str | os.PathLike[str]

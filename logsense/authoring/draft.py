@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from logsense.cleaning.lines import clean_lines
 from logsense.engine import diagnose
 from logsense.errors import InputError, SignatureError
-from logsense.ingest.clean import clean_lines
 from logsense.redact import redact
 from logsense.report import Report
 

@@ -11,14 +11,14 @@ from typing import Any
 
 import logsense
 from logsense.batch.stamp import Engine, is_here
+from logsense.cleaning.lines import clean_lines
 from logsense.errors import InputError, LogsenseError
 from logsense.history.solution import find_solution
 from logsense.history.terms import LONGEST_TEXT, terms_of
-from logsense.ingest.clean import clean_lines
-from logsense.ingest.posts import Post, find_posts
 from logsense.ingest.source import read_path, read_stream
 from logsense.redact import redact
 from logsense.report import Report
+from logsense.threads.posts import Post, find_posts
 
 _LONGEST_SOLUTION = 1500
 _EARLY_COMMENTS = 3  # without names, these pass for the reporter's, who is asked for a log early on

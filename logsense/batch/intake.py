@@ -10,8 +10,8 @@ from pathlib import PurePath
 
 from logsense.batch.issue import Issue, LooseComment, Warn
 from logsense.batch.sources.dates import is_day_first, iso_date
-from logsense.ingest.posts import Post
 from logsense.redact import redact
+from logsense.threads.posts import Post
 
 _ON_GITHUB = re.compile(r"/([\w.-]+/[\w.-]+)/issues/(\d+)$")
 _SCHEMA = """

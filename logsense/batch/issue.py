@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from logsense.ingest.posts import Post
+from logsense.threads.posts import Post
 
 Warn = Callable[[str], None]
 

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from logsense.cleaning.lines import clean_lines
 from logsense.extract.places import has_prefixes
 from logsense.extract.windows import cut_window
-from logsense.ingest.clean import clean_lines
 from logsense.knowledge.database import Database
 from logsense.knowledge.finder import holds_all
 from logsense.knowledge.patterns import TIMEOUT_SECONDS, compiled

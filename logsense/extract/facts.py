@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from logsense.extract.matcher import Hit, Matcher
-from logsense.extract.thread import Thread
 from logsense.knowledge.tables import look_up
 from logsense.knowledge.templates import fill_text
 from logsense.report import Fact
+from logsense.threads.thread import Thread
 
 # The log's own tool output says what really ran, so it outranks a description of the machine.
 _TRUST = {"tool": 3, "env": 2, "form": 1, "hint": 0}

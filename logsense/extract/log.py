@@ -6,9 +6,9 @@ from logsense.extract.digest import Digest
 from logsense.extract.facts import Facts
 from logsense.extract.matcher import Matcher
 from logsense.extract.structure import Structure
-from logsense.extract.thread import Thread
-from logsense.ingest.posts import PostStart, find_posts
 from logsense.knowledge.database import Database
+from logsense.threads.posts import PostStart, find_posts
+from logsense.threads.thread import Thread
 
 
 class Log:

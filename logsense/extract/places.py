@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from operator import ne
 
-from logsense.ingest.prefixes import remove_prefixes
+from logsense.cleaning.prefixes import remove_prefixes
 from logsense.knowledge.squeezing import TEXT_REACH, squeeze
 
 Texts = Sequence[tuple[bytes, list[str]]]  # squeezed texts, each with the patterns that hold it

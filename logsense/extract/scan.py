@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from logsense.cleaning.lines import clean_lines
 from logsense.extract.copies import Copies
 from logsense.extract.digest import Digest
 from logsense.extract.sieve import Sieve
 from logsense.extract.windows import NARROW, Window, clean_windows, cut_window, last_lines
-from logsense.ingest.clean import clean_lines
 from logsense.knowledge.database import Database
 from logsense.knowledge.finder import AnchorFinder
 from logsense.knowledge.searches import finder_for

@@ -2,9 +2,8 @@
 
 import re
 import warnings
+from collections.abc import Mapping
 from itertools import takewhile
-
-from logsense.extract.digest import Digest
 
 _PYTHON_STATEMENT = re.compile(r"^(?:def \w+\(|class \w+[:(]|import \w|from [\w.]+ import |\w+ = )", re.M)
 _C_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:include[ \t]*[<\"]|define[ \t]+\w|ifn?def[ \t]+\w)", re.M)
@@ -59,10 +58,10 @@ _REPORTS = (
 )
 
 
-def is_source_code(digest: Digest) -> bool:
-    head = [text for _, (_, text) in takewhile(_is_consecutive, enumerate(digest.lines.items(), 1))]
+def is_source_code(lines: Mapping[int, str], line_count: int) -> bool:
+    head = [text for _, (_, text) in takewhile(_is_consecutive, enumerate(lines.items(), 1))]
     text = "\n".join(head)
-    is_whole = len(head) >= digest.line_count
+    is_whole = len(head) >= line_count
     if _is_python(text, is_whole=is_whole) or _is_c(text):
         return True
     if not is_whole:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from logsense.extract.matcher import Hit, Matcher
-from logsense.extract.thread import Thread
+from logsense.threads.thread import Thread
 
 _NOTE_GAP = 6  # a compiler's source excerpt lies between an error and its note
 _MOST_NOTES = 2

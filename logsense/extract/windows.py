@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from logsense.ingest.clean import clean_lines
+from logsense.cleaning.lines import clean_lines
 
 Window = tuple[int, bytes]  # the number of its first line, and its text
 WIDE, NARROW = 2500, 150  # bytes kept on each side of a line

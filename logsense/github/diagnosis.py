@@ -8,8 +8,8 @@ from logsense.engine import Input, diagnose
 from logsense.github.attachments import Attachments
 from logsense.github.config import Config
 from logsense.github.thread import Message
-from logsense.ingest.posts import Post, join_posts
 from logsense.report import Report, verdict_of
+from logsense.threads.posts import Post, join_posts
 
 
 def diagnose_for(config: Config, given: Input, own_url: str = "") -> Report:

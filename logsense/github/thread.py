@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from logsense.ingest.posts import Post
 from logsense.redact import redact
+from logsense.threads.posts import Post
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,7 @@ def read_folder(folder: Path) -> Iterator[tuple[Path, str, str]]:
     if not folder.is_dir():
         raise SignatureError(f"{folder}: no such folder of signatures")
     for path in sorted(folder.rglob("*.toml")):
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts):
+        if not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts):
             yield path, *identify(path, folder)
 
 

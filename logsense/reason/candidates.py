@@ -58,7 +58,7 @@ def sort_lines(log: Log) -> Sorted:
     structure = log.structure
     choices = choose_causes(log)
     reporting = sorted({*choices, *structure.role("failure"), *structure.role("wrapper")})
-    if is_source_code(log.digest):
+    if is_source_code(log.lines, log.digest.line_count):
         return Sorted(log, set_aside=set(log.lines), note="The input is source code or a manual.")
     result = Sorted(log, set_aside=set(structure.role("excuse")))
     for line in reporting:

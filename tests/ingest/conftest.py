@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from logsense.ingest.clean import clean_lines
+from logsense.cleaning.lines import clean_lines
 from logsense.ingest.source import read_path, read_stream
 
 

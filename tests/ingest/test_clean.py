@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from logsense.ingest.clean import clean_lines
+from logsense.cleaning.lines import clean_lines
 
 LOG = [
     "Traceback (most recent call last):",

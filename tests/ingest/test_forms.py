@@ -21,7 +21,7 @@ import pytest
 import zstandard
 
 from logsense import diagnose
-from logsense.ingest.clean import clean_lines
+from logsense.cleaning.lines import clean_lines
 
 CASES = Path(__file__).parents[2] / "corpus" / "cases"
 SAMPLE = 16

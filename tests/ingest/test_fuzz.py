@@ -12,9 +12,9 @@ import zipfile
 
 import zstandard
 
+from logsense.cleaning.lines import clean_lines
 from logsense.errors import InputError
-from logsense.ingest.clean import clean_lines
-from logsense.ingest.posts import find_posts
+from logsense.threads.posts import find_posts
 
 SCALE = int(os.environ.get("LOGSENSE_FUZZ", "1"))
 UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

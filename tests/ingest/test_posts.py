@@ -1,6 +1,6 @@
 import pytest
 
-from logsense.ingest.posts import Post, PostStart, find_posts, join_posts
+from logsense.threads.posts import Post, PostStart, find_posts, join_posts
 
 
 def starts(text):

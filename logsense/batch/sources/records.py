@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from logsense.batch.issue import Issue, LooseComment
-from logsense.ingest.posts import Post
+from logsense.threads.posts import Post
 
 _ID = ("number", "issuenumber", "issuekey", "iid", "id", "issueid", "bugid", "key", "#")
 _TITLE = ("title", "issuetitle", "summary", "subject")

@@ -1,11 +1,11 @@
 """Raw lines to the text that the tool printed: no terminal codes, and no prefixes of whatever relayed it."""
 
-from logsense.ingest.characters import plain_characters, resolve_entities
+from logsense.cleaning.characters import plain_characters, resolve_entities
+from logsense.cleaning.indentation import remove_margins
+from logsense.cleaning.prefixes import remove_prefixes
+from logsense.cleaning.terminal import remove_visible_codes, resolve_controls
+from logsense.cleaning.unwrap import unwrap
 from logsense.ingest.encoding import decode
-from logsense.ingest.indentation import remove_margins
-from logsense.ingest.prefixes import remove_prefixes
-from logsense.ingest.terminal import remove_visible_codes, resolve_controls
-from logsense.ingest.unwrap import unwrap
 
 _PLAIN_BYTES = b"\t\n" + bytes(range(0x20, 0x7F))
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from logsense.ingest.posts import PostStart
+from logsense.threads.posts import PostStart
 
 
 class Thread:

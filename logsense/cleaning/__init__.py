@@ -1,0 +1,1 @@
+"""Raw lines to the text that the tool printed."""

@@ -1,0 +1,1 @@
+"""The posts of an issue thread, and whose they are."""
