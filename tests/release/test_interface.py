@@ -73,7 +73,7 @@ def test_the_fields_of_results(stored):
 
     records = read_records("reports.jsonl")
     logs = [record["log"] for record in records]
-    logs.append(f"Acme runtime 3.1.4\n{logs[-1]}")  # the fact is evidence
+    logs.append("acme plays lead-in\nERROR: strongbox is sealed\nacme plays note")  # both are evidence
     reports = [
         logsense.diagnose(x, signatures=[stored / "signatures"], history=stored / "batch") for x in logs
     ]
