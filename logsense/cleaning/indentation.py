@@ -1,6 +1,6 @@
 """The margin that pip, or a Markdown code block, puts before another tool's output."""
 
-from logsense.ingest.patterns import compiled
+import re
 
 # Tools print these at the left edge.
 _AT_LEFT_EDGE = (
@@ -15,7 +15,7 @@ _PIP_OUTPUT = (
 def remove_margins(lines: list[str], text: str) -> None:
     if "lines of output]" in text or "Complete output " in text:
         _remove_pip_margins(lines)
-    if text.lstrip("\n").startswith("  "):
+    if all(line.startswith("  ") or not line.strip() for line in lines):
         _remove_common_margin(lines)
 
 
@@ -26,11 +26,11 @@ def _remove_pip_margins(lines: list[str]) -> None:
             lines[index] = line[len(margin) :]
         elif line.strip():
             margin = ""
-        if opening := compiled(_PIP_OUTPUT).match(line):
+        if opening := re.match(_PIP_OUTPUT, line):
             margin = " " * (len(opening[1]) + len(opening[2] or ""))
 
 
 def _remove_common_margin(lines: list[str]) -> None:
     width = min((len(line) - len(line.lstrip(" ")) for line in lines if line.strip()), default=0)
-    if width and any(compiled(_AT_LEFT_EDGE).match(line, width) for line in lines):
+    if width and any(re.compile(_AT_LEFT_EDGE).match(line, width) for line in lines):
         lines[:] = [line[width:] for line in lines]

@@ -1,11 +1,15 @@
-"""Raw lines to the text that the tool printed: no terminal codes, and no prefixes of whatever relayed it."""
+"""Raw lines to the text that the tool printed: no terminal codes, no CI prefixes, no wrapping."""
 
-from logsense.cleaning.characters import plain_characters, resolve_entities
+from logsense.cleaning.characters import (
+    plain_characters,
+    resolve_entities,
+    restore_lost_characters,
+    restore_utf16_quotes,
+)
 from logsense.cleaning.indentation import remove_margins
 from logsense.cleaning.prefixes import remove_prefixes
 from logsense.cleaning.terminal import remove_visible_codes, resolve_controls
 from logsense.cleaning.unwrap import unwrap
-from logsense.ingest.encoding import decode
 
 _PLAIN_BYTES = b"\t\n" + bytes(range(0x20, 0x7F))
 
@@ -15,7 +19,7 @@ def clean_lines(raw: bytes) -> list[str]:
     text = _plain_text(raw)
     bare = remove_prefixes(text)
     if len(bare) != len(text):
-        # A terminal wraps a line together with its prefix. A relay puts one before each wrapped piece.
+        # A terminal wraps a line together with its prefix. A CI service puts one before each wrapped piece.
         lines = text.split("\n")
         if unwrap(lines):
             bare = remove_prefixes("\n".join(lines))
@@ -26,14 +30,14 @@ def clean_lines(raw: bytes) -> list[str]:
 
 
 def _plain_text(raw: bytes) -> str:
-    text = decode(raw)
+    text = raw.decode(errors="replace")
     is_plain = not raw.translate(None, _PLAIN_BYTES)
     if "&" in text and ";" in text:
         text, is_plain = resolve_entities(text), False
     if not is_plain:
-        text = resolve_controls(text)
+        text = resolve_controls(restore_utf16_quotes(text) if "\x18" in text else text)
         if not text.isascii():
             text = plain_characters(text)
     if "0m" in text or "[m" in text or "[K" in text:
         text = remove_visible_codes(text)
-    return text
+    return restore_lost_characters(text) if "\ufffd" in text else text

@@ -1,9 +1,8 @@
-"""What a terminal would have acted on, resolved: escape codes, backspaces and rewritten lines."""
+"""What a terminal would have acted on, resolved: escape codes, backspaces and redrawn lines."""
 
 import re
 
-from logsense.ingest.patterns import compiled
-from logsense.ingest.wording import has_failure_word
+from logsense.ingest.failure_words import has_failure_word
 
 _CONTROL_BYTES = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
 _ESCAPE = (
@@ -17,25 +16,23 @@ _PROGRESS = r"\d ?%|\d ?/ ?\d|it/s|B/s|ETA|[█━⠀-⣿]|\.\.\.\s*$|^\W*$|^(?:
 def resolve_controls(text: str) -> str:
     """The text with no control code but tabs and line feeds."""
     if "\x1b" in text:
-        if "C" in text or "G" in text:
-            text = compiled(r"\x1b\[(\d{0,3})([CG])").sub(_cursor_move, text)
-        text = compiled(_ESCAPE).sub("", text)
+        text = re.sub(r"\x1b\[(\d{0,3})([CG])", _cursor_move, text)
+        text = re.sub(_ESCAPE, "", text)
     if "\b" in text:
-        text = compiled("\b+").sub(lambda run: "\r" if len(run[0]) > 1 else "\b", text)
-        text = compiled("[^\n\r]\b").sub("", text)
+        text = re.sub("\b+", lambda run: "\r" if len(run[0]) > 1 else "\b", text)
+        text = re.sub("[^\n\r]\b", "", text)
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r\n", "\n").replace("\n\r", "\n")
-        if "\r" in text:
-            text = "\n".join([_rewritten(line) if "\r" in line else line for line in text.split("\n")])
+        lines = [line.strip("\r") for line in text.split("\n")]
+        text = "\n".join([_redrawn(line) if "\r" in line else line for line in lines])
     data = text.encode().translate(None, _CONTROL_BYTES)  # many times faster than a pattern
-    return compiled("[\x80-\x9f]").sub("", data.decode()) if b"\xc2" in data else data.decode()
+    return re.sub("[\x80-\x9f]", "", data.decode()) if b"\xc2" in data else data.decode()
 
 
 def remove_visible_codes(text: str) -> str:
     """Colour codes whose escape character was spelled out or lost on the way through a browser."""
-    text = compiled(r"(?:\^\[|[\ufffd␛←]|#x1B|#033|\\u001[bB]|\\x1[bB])\[[\d;]{0,20}[mK]").sub("", text)
-    if compiled(r"\[0?0m(?![\]\d])|\[m\[K").search(text):
-        text = compiled(r"\??\[(?:\d{1,2}(?:;\d{1,3}){0,5}m(?!\]| ?\d+s)(?:\[K)?|m\[K)").sub("", text)
+    text = re.sub(r"(?:\^\[|[\ufffd␛←]|#x1B|#033|\\u001[bB]|\\x1[bB])\[[\d;]{0,20}[mK]", "", text)
+    if re.search(r"\[0?0m(?![\]\d])|\[m\[K", text):
+        text = re.sub(r"\??\[(?:\d{1,2}(?:;\d{1,3}){0,5}m(?!\]| ?\d+s)(?:\[K)?|m\[K)", "", text)
     return text
 
 
@@ -46,12 +43,12 @@ def _cursor_move(code: re.Match[str]) -> str:
     return "\r" if amount <= 1 else " "
 
 
-def _rewritten(line: str) -> str:
+def _redrawn(line: str) -> str:
     """A line that carriage returns drew several times: its complaints, or else its last real text."""
     versions = [version for version in line.split("\r") if version.strip()]
     if len(versions) <= 1:
         return "".join(versions)
-    is_progress = compiled(_PROGRESS).search
+    is_progress = re.compile(_PROGRESS).search
     if has_failure_word(line):
         complaints = [version for version in dict.fromkeys(versions) if has_failure_word(version)]
         # A bar may count "0 failed" or fetch "error-chain"; a message may follow a bar on its line.

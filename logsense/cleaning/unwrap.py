@@ -4,10 +4,11 @@ The longest line of a run gives the width. A wrong join hides a line, so a width
 breaks at it earn enough points: a word cut in two, a bracket left open, a sentence that stops at "the".
 """
 
+import re
+from functools import cache
 from itertools import pairwise
 
-from logsense.ingest.patterns import compiled
-from logsense.ingest.wording import COMMON_WORDS, LINKING_WORDS
+from logsense.textrules import load_rules
 
 _NARROWEST, _WIDEST, _WIDEST_PROSE = 40, 320, 132
 _USUAL_WIDTHS = {60: 1, 70: 1, 72: 1, 79: 1, 80: 2, 100: 2, 119: 1, 120: 2, 132: 1, 160: 1}
@@ -36,6 +37,16 @@ def unwrap(lines: list[str]) -> bool:
         if not gaps and width < longest and width in lengths:
             gaps = _passage_gaps(lines, lengths, width)
     return _join(lines, {i: gap for i, gap in gaps.items() if gap is not None})
+
+
+@cache
+def _linking_words() -> frozenset[str]:
+    return frozenset(load_rules("words")["linking"].words)
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return _linking_words().union(load_rules("words")["common"].words)
 
 
 def _passage_gaps(lines: list[str], lengths: list[int], width: int) -> _Gaps:
@@ -86,9 +97,7 @@ def _may_continue(line: str, following: str) -> bool:
         (" \\", "-\\", "%]", "|", "==", "--", "**", "##", "___", "   ")
     ):
         return False
-    return line[-1] == "/" or not (
-        compiled(_NEW_MESSAGE).match(following) or compiled(_LOOKS_NEW).match(following)
-    )
+    return line[-1] == "/" or not (re.match(_NEW_MESSAGE, following) or re.match(_LOOKS_NEW, following))
 
 
 def _shape(line: str) -> str:
@@ -102,12 +111,12 @@ def _hard_points(lines: list[str], full: list[int], width: int) -> int:
     points: dict[str, int] = {}  # a line that is only repeated counts once
     for index in full:
         line, following = lines[index], lines[index + 1]
-        tail = compiled(r"[^a-z]").split(line[-30:].lower())[-1]
-        head = compiled(r"[^a-z]").split(following[:30].lower())[0]
+        tail = re.split(r"[^a-z]", line[-30:].lower())[-1]
+        head = re.split(r"[^a-z]", following[:30].lower())[0]
         whole = tail + head
-        if tail and head and (whole in COMMON_WORDS or (len(whole) > 4 and whole in text)):
+        if tail and head and (whole in _common_words() or (len(whole) > 4 and whole in text)):
             score = 4 if len(whole) > 3 else 3
-        elif following[0].isalpha() and tail in COMMON_WORDS and head in COMMON_WORDS:
+        elif following[0].isalpha() and tail in _common_words() and head in _common_words():
             score = -2
         elif _closes_bracket(line, following) or following[0] in ",:;)]" or line[-1] in "_/\\":
             score = 3
@@ -127,7 +136,7 @@ def _hard_gap(line: str, following: str, width: int) -> str | None:
         return " " if len(line) == width - 1 and following[0] != " " and _reads_on(line, following) else None
     if line.endswith((" ", ":")) or _closes_bracket(line, following):
         return None if _shape(line) == _shape(following) else ""
-    is_new = _shape(line) == _shape(following) or compiled(_NEW_MESSAGE).match(following)
+    is_new = _shape(line) == _shape(following) or re.match(_NEW_MESSAGE, following)
     return None if is_new or line.endswith(("==", "--", "**", "##", "___", "-+", " |")) else ""
 
 
@@ -141,9 +150,9 @@ def _soft_points(lines: list[str], breaks: list[int], width: int) -> int:
             continue
         last, first = line.split()[-1], following.partition(" ")[0]
         is_left_hanging = (
-            ":" not in first if last == "error:" else last in LINKING_WORDS and not first.istitle()
+            ":" not in first if last == "error:" else last in _linking_words() and not first.istitle()
         )
-        if is_left_hanging or first in LINKING_WORDS:
+        if is_left_hanging or first in _linking_words():
             score = 4
         elif _is_mid_sentence(line, following):
             score = 3
@@ -159,7 +168,7 @@ def _soft_gap(line: str, following: str, width: int) -> str | None:
     word = line.rpartition(" ")[2] + following.partition(" ")[0]
     if len(line) == width and len(word) > width:  # too long for any line, so it was cut
         return _hard_gap(line, following, width)
-    is_left_open = line.strip() in ("ERROR:", "File") or compiled(r"(?::\d+:|\bfatal|\bwith)$").search(line)
+    is_left_open = line.strip() in ("ERROR:", "File") or re.search(r"(?::\d+:|\bfatal|\bwith)$", line)
     if not (is_left_open or _reads_on(line, following)):
         return None
     return "" if line[-1] == " " or (line[-1] == "-" and line[-2:-1].isalpha()) else " "
@@ -168,9 +177,9 @@ def _soft_gap(line: str, following: str, width: int) -> str | None:
 def _is_mid_sentence(line: str, following: str) -> bool:
     last, first = line.rstrip().rpartition(" ")[2].lower(), following.partition(" ")[0]
     return (
-        last in LINKING_WORDS
-        or first in LINKING_WORDS
-        or (last in COMMON_WORDS and first.rstrip(":,.") in COMMON_WORDS)
+        last in _linking_words()
+        or first in _linking_words()
+        or (last in _common_words() and first.rstrip(":,.") in _common_words())
         or _closes_bracket(line, following)
     )
 
@@ -181,12 +190,12 @@ def _reads_on(line: str, following: str) -> bool:
     if _is_mid_sentence(line, following) or line.endswith((" ", ",", "error:")):
         return True
     first = following.partition(" ")[0]
-    if line[-1] in ".!?" or (first.endswith(":") and first[:-1] not in COMMON_WORDS and first[0] != "'"):
+    if line[-1] in ".!?" or (first.endswith(":") and first[:-1] not in _common_words() and first[0] != "'"):
         return False  # the end of a sentence, or the next tool's name
     if line[-1] == ":":
         return not line.endswith(" :")
     is_word = first.islower() and first.rstrip(",.:").isalpha()
-    return is_word or first[0] in "'\"`(" or line.rpartition(" ")[2] in COMMON_WORDS
+    return is_word or first[0] in "'\"`(" or line.rpartition(" ")[2] in _common_words()
 
 
 def _closes_bracket(line: str, following: str) -> bool:

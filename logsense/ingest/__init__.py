@@ -1,1 +1,1 @@
-"""Bytes to text that keeps its line numbers: `source` reads, `clean` tidies, `posts` splits a thread."""
+"""Folders, archives and bytes to blocks of text that keep their line numbers. `source` is the way in."""

@@ -7,9 +7,8 @@ from typing import Any
 
 from logsense.ingest.blocks import whole_lines
 from logsense.ingest.build_events import BuildEvents, is_build_event
-from logsense.ingest.encoding import decode
+from logsense.ingest.failure_words import has_failure_word
 from logsense.ingest.long_lines import LineSplitter
-from logsense.ingest.wording import has_failure_word
 
 _LONGEST_RECORD = 8 << 20
 _MESSAGE_KEYS = ("rendered", "log", "text", "message", "msg", "textpayload", "jsonpayload", "@message", "@m")
@@ -29,7 +28,7 @@ def is_json_lines(head: bytes) -> bool:
     lines = [line for line in head.split(b"\n", 40)[:40] if line.strip()]
     if len(lines) == 1 and not head.endswith(b"\n"):
         return lines[0].startswith(b'{"')  # the first record may be longer than the head
-    records = [_parse(decode(line)) is not None for line in lines]
+    records = [_parse(line.decode(errors="replace")) is not None for line in lines]
     return bool(records) and (records[0] or sum(records) * 3 >= len(records))
 
 
@@ -38,10 +37,11 @@ def json_texts(chunks: Iterable[bytes], notes: list[str]) -> Iterator[tuple[int,
     number, was_failing = 1, False
     for block, is_huge in whole_lines(chunks, _LONGEST_RECORD):
         if is_huge:
-            yield number, decode(splitter.split(block.replace(b"\\n", b"\r").replace(b'\\"', b'"'), number))
+            pieces = splitter.split(block.replace(b"\\n", b"\r").replace(b'\\"', b'"'), number)
+            yield number, pieces.decode(errors="replace")
             number += block.endswith(b"\n")
             continue
-        for line in decode(block).removesuffix("\n").split("\n"):
+        for line in block.decode(errors="replace").removesuffix("\n").split("\n"):
             record = _parse(line)
             if record is None:
                 yield number, _unescape(line) if line.startswith('{"') else line
@@ -119,5 +119,5 @@ def _value(value: object, depth: int) -> str:
     if not isinstance(value, list):
         return ""
     if all(type(item) is int and 0 <= item < 256 for item in value):  # journald, for text with colour codes
-        return decode(bytes(value))
+        return bytes(value).decode(errors="replace")
     return "\n".join(filter(None, (_value(item, depth + 1) for item in value)))

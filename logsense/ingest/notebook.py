@@ -1,13 +1,11 @@
 """The outputs of a Jupyter notebook, each with its line in the file.
 
-A JSON parser gives no line numbers and holds every image in memory, so this walks the tokens itself.
+No JSON library gives line numbers, and json holds every image in memory, so this walks the tokens itself.
 """
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-
-from logsense.ingest.encoding import decode
 
 _TOKEN = re.compile(rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*("?)|[\[\]{}:\n]')
 _LONGEST_STRING = 1 << 20
@@ -93,7 +91,7 @@ def _raw_tokens(chunks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _string(token: bytes) -> str:
-    text = decode(token)
+    text = token.decode(errors="replace")
     if "\\" not in text:
         return text[1:]
     try:

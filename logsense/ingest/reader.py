@@ -6,6 +6,8 @@ BLOCK_BYTES = 256 * 1024
 
 
 class Reader:
+    """Unlike io.BufferedReader, it peeks as far as it is asked to, and hands chunks on without a copy."""
+
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._chunks = iter(chunks)
         self._buffer = b""

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from logsense.errors import InputError
+from logsense.ingest.binary import BinaryError
 from logsense.ingest.blocks import plain_blocks, text_blocks
 from logsense.ingest.compression import compression_of, decompress
-from logsense.ingest.encoding import BinaryError, to_utf8
+from logsense.ingest.encoding import to_utf8
 from logsense.ingest.limits import Budget, LimitError, check_layers
 from logsense.ingest.origins import LineMap
 from logsense.ingest.reader import BLOCK_BYTES, Reader
@@ -167,7 +168,7 @@ class _Walk:
 
 
 def _log(reader: Reader, name: str | None) -> Member:
-    text = Reader(to_utf8(reader))
+    text = to_utf8(reader)
     head = text.peek(BLOCK_BYTES)
     origins = LineMap()
     notes: list[str] = []

@@ -10,8 +10,11 @@ from logsense.ingest.reader import Reader
 _MAX_HEADER_BYTES = 1 << 20
 
 
-class _Tape:
-    """As much of a file as tarfile needs to read headers. It only moves forward."""
+class _ForwardFile:
+    """As much of a file as tarfile needs to read headers.
+
+    tarfile's own stream mode drops the last read of a cut-off member, and holds a header of any size.
+    """
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
@@ -42,18 +45,18 @@ class _Tape:
 def tar_files(
     reader: Reader, budget: Budget, warn: Callable[[str], None]
 ) -> Iterator[tuple[str, Iterator[bytes]]]:
-    tape = _Tape(reader)
+    file = _ForwardFile(reader)
     try:
-        with tarfile.TarFile(fileobj=cast(IO[bytes], tape), encoding="utf-8", errors="replace") as archive:
+        with tarfile.TarFile(fileobj=cast(IO[bytes], file), encoding="utf-8", errors="replace") as archive:
             for entry in archive:
                 budget.add_members(1)
                 if entry.isfile():
-                    # tarfile would drop the start of a cut-off file, and fill the holes of a sparse one.
-                    yield entry.name, tape.take(min(entry.size, archive.offset - entry.offset_data))
+                    # The holes of a sparse file are not stored, and are not filled in.
+                    yield entry.name, file.take(min(entry.size, archive.offset - entry.offset_data))
     except (tarfile.TarError, ValueError, IndexError, OverflowError, RecursionError):
         is_whole = False
     else:
         # tarfile takes a bad header for the end. The real end is all zeros.
-        is_whole = tape.last_read == bytes(tarfile.BLOCKSIZE) and not any(c.strip(b"\0") for c in reader)
+        is_whole = file.last_read == bytes(tarfile.BLOCKSIZE) and not any(c.strip(b"\0") for c in reader)
     if not is_whole:
         warn("the tar archive is cut off or damaged")

@@ -76,7 +76,7 @@ def _contents(
 
 
 def _salvage(reader: Reader, budget: Budget) -> _Files:
-    """Walk the headers that stand before each file."""
+    """zipfile needs the directory at the end, so a cut-off zip is read by the header before each file."""
     while len(header := reader.read(_LOCAL_HEADER.size)) == _LOCAL_HEADER.size:
         budget.add_members(1)
         flags, method, size, name_size, extra_size = _LOCAL_HEADER.unpack(header)

@@ -1,10 +1,11 @@
 """The posts of a thread. A log is the simple case: one post, all of it tool output."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from logsense.ingest.patterns import compiled
-from logsense.ingest.wording import has_failure_word
+from logsense.ingest.failure_words import has_failure_word
+from logsense.textrules import Rule, load_rules
 
 
 @dataclass(frozen=True)
@@ -21,24 +22,6 @@ class PostStart:
     author: str | None
 
 
-_NAME = r"@?(?P<name>[A-Za-z0-9][\w-]{0,38}(?:\[bot\])?)"
-_DATE = (
-    r"(?:(?:about |over |almost )?(?:\d+|an?) \w+ ago|yesterday|last \w+|\d{4}-\d\d-\d\d"
-    r"|(?:on )?(?:[A-Z][a-z]{2,8}\.? \d{1,2}|\d{1,2} [A-Z][a-z]{2,8})(?:,? \d{4})?)"
-)
-_OPENING = rf"(?:(?:Open|Closed) )?{_NAME} (?:opened|closed)(?: this issue)? {_DATE}"
-_HEADERS = (
-    (" · ", rf"{_NAME} · (?:\d{{4}}-\d\d-\d\d(?:[T ][\d:]+Z?)?|{_DATE})(?: •.*)?$"),
-    (" commented", rf"(?:#+ |\*\*)?{_NAME}(?:\*\*)?(?: \(\w+\))? commented(?: (?:on )?{_DATE}.{{0,40}}|:)$"),
-    (" • ", rf" *{_NAME}(?: \(\w+\))? • (?:\d+[mhdy]|{_DATE})(?: • (?:Edited|Newest comment))*$"),  # gh
-    ("omment ", rf"(?:#+ |-+ )?Comment (?:\d+ )?(?:by|from) {_NAME}(?:$|[ :,].{{0,40}}$)"),
-)
-_UNDER_A_NAME = rf"commented {_DATE}|(?:opened |(?=on )){_DATE}(?: · edited.*| •.*)?$"
-_ROLES = {"Author", "Contributor", "Collaborator", "Member", "Owner", "Copy link"}
-# Names in brackets that belong to a log or a settings file.
-_SECTIONS = """info warn warning error debug trace fatal note ok done main default options settings global
-    metadata package dependencies build test tests install unit service core user remote env requires project
-    general stdout stderr output log server client"""
 _LINES_UNDER_A_TITLE = 12
 
 
@@ -55,18 +38,19 @@ def find_posts(lines: Mapping[int, str]) -> list[PostStart]:
     """Split plain text as well as it can be. The first post always starts at line 1."""
     starts: list[PostStart] = []
     bracketed: list[PostStart] = []
-    opener = None
+    opener, rules = None, load_rules("posts")
+    opened, headers = rules["opened"], [rule for rule in rules.values() if rule.kind == "header"]
     for number, text in lines.items():
         if not 2 < len(text) < 120:
             continue
         if text[0] == "[":
             if text[-1] == "]" and (name := _bracketed_name(lines, number)):
                 bracketed.append(PostStart(number, name))
-        elif start := _start(lines, number, text):
+        elif start := _header(headers, number, text) or _header_on_several_lines(lines, number, text):
             starts.append(start)
-        elif not opener and " opened " in text and (opening := compiled(_OPENING).match(text)):
+        elif not opener and opened.clue in text and (opening := opened.regex.match(text)):
             opener = PostStart(number, opening["name"])
-    if not starts and _is_conversation(lines, bracketed):
+    if not starts and len(bracketed) >= 2 and _is_conversation(lines, bracketed):
         starts = bracketed
     starts.sort(key=lambda start: start.line)
     if starts and _is_opening_post(lines, starts[0], opener):
@@ -74,30 +58,36 @@ def find_posts(lines: Mapping[int, str]) -> list[PostStart]:
     return [PostStart(1, opener.author if opener else None), *starts]
 
 
-def _start(lines: Mapping[int, str], number: int, text: str) -> PostStart | None:
-    for clue, pattern in _HEADERS:
-        if clue in text and (header := compiled(pattern).match(text)):
+def _header(rules: list[Rule], number: int, text: str) -> PostStart | None:
+    for rule in rules:
+        if rule.clue in text and (header := rule.regex.match(text)):
             return PostStart(number, header["name"])
+    return None
+
+
+def _header_on_several_lines(lines: Mapping[int, str], number: int, text: str) -> PostStart | None:
+    rules = load_rules("posts")
     if text.startswith("author:\t") and lines.get(number + 1, "").startswith(("association:", "labels:")):
         return PostStart(number, text.partition("\t")[2])  # gh issue view --comments, piped
     # A page that was copied from a browser has the name on a line of its own.
     if text == "commented":
         text += " " + lines.get(number + 1, "")[:20]
-    if text.startswith(("commented ", "opened ", "on ")) and compiled(_UNDER_A_NAME).match(text):
+    if text.startswith(rules["date-line"].words) and rules["date-line"].regex.match(text):
         for above in range(number - 1, number - 4, -1):
-            if (name := lines.get(above, "")) and name not in _ROLES:
-                author = compiled(rf"(?:\S+ )?{_NAME}$").match(name)
+            if (name := lines.get(above, "")) and name not in rules["role-line"].words:
+                author = rules["name-line"].regex.match(name)
                 return PostStart(above, author["name"]) if author else None
     return None
 
 
 def _bracketed_name(lines: Mapping[int, str], number: int) -> str | None:
-    if lines.get(number - 1) or not (header := compiled(rf"\[{_NAME}\]$").match(lines[number])):
+    rule = load_rules("posts")["bracketed"]
+    if lines.get(number - 1) or not (header := rule.regex.match(lines[number])):
         return None
     name = header["name"]
-    if name.isdigit() or name.isupper() or name.lower() in _SECTIONS.split():
+    if name.isdigit() or name.isupper() or name.lower() in rule.words:
         return None
-    return None if compiled(r"[\w.-]+ ?=").match(_first_text(lines, number)) else name
+    return None if re.match(r"[\w.-]+ ?=", _first_text(lines, number)) else name
 
 
 def _first_text(lines: Mapping[int, str], header: int) -> str:
@@ -106,16 +96,16 @@ def _first_text(lines: Mapping[int, str], header: int) -> str:
 
 def _is_conversation(lines: Mapping[int, str], starts: list[PostStart]) -> bool:
     """A name in brackets may be anything, so most posts have to open with a sentence."""
-    sentence = compiled(r"(?:\b[A-Za-z']+[,.]? ){3}|^(?:Thanks|Hi|Hello|Same)\b")
+    sentence = re.compile(r"(?:\b[A-Za-z']+[,.]? ){3}|^(?:Thanks|Hi|Hello|Same)\b")
     spoken = sum(bool(sentence.search(_first_text(lines, start.line))) for start in starts)
-    return len(starts) >= 2 and spoken * 2 >= len(starts)
+    return spoken * 2 >= len(starts)
 
 
 def _is_opening_post(lines: Mapping[int, str], first: PostStart, opener: PostStart | None) -> bool:
-    """Whether only a title and a page's furniture stand above the first header."""
+    """Whether only a title and a page's menus stand above the first header."""
     above = [text for number, text in lines.items() if number < first.line and text]
     if opener and opener.author != first.author:
         return False
-    title = next((i for i, text in enumerate(above) if compiled(r"(?:^| )#\d+$").search(text)), None)
+    title = next((i for i, text in enumerate(above) if re.search(r"(?:^| )#\d+$", text)), None)
     below_title = above[(title or 0) + 1 :]
     return len(below_title) <= _LINES_UNDER_A_TITLE and not any(map(has_failure_word, below_title))

@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from logsense.cleaning.lines import clean_lines
+from logsense.cleaning.prefixes import label_of
 
 LOG = [
     "Traceback (most recent call last):",
@@ -53,7 +54,7 @@ def clean(lines):
         "> 2025-01-02T03:04:05.1234567Z #8 1.234 [rank0]: ",
     ],
 )
-def test_relay_prefixes_go_and_the_tool_s_own_stay(prefix):
+def test_prefixes_go_and_the_tool_s_own_stay(prefix):
     assert clean([prefix + line for line in LOG]) == LOG
 
 
@@ -80,8 +81,26 @@ def test_a_message_comes_out_as_the_tool_wrote_it(raw):
     assert clean(["", raw, "next"]) == ["", ERROR, "next"]
 
 
+@pytest.mark.parametrize(
+    ("prefix", "label"),
+    [
+        ("[rank3]: ", "rank3"),
+        ("[1,4]<stderr>:", "1,4"),
+        ("2025-01-02T03:04:05.1Z #12 34.56 ", "#12"),
+        ("\x1b[36m(Worker pid=812)\x1b[0m ", "Worker pid=812"),
+        ("03:04:05  #12 34.56 [rank3]: ", "rank3"),
+        ("web-1  | ", "web-1"),
+        ("2025-01-02T03:04:05.1Z ", None),
+        ("3: ", None),
+        ("", None),
+    ],
+)
+def test_the_innermost_label_is_given(prefix, label):
+    assert label_of(prefix + ERROR) == label
+
+
 def test_broken_bytes_spoil_only_themselves():
-    assert clean_lines(b"\xe2\x80\x98c\xe2\x80\x99 \x93d\x94 \xff\nok") == ["'c' \"d\" ÿ", "ok"]
+    assert clean_lines(b"\xe2\x80\x98c\xe2\x80\x99 \x93d\x94 a\xffb\nok") == ["'c' 'd' a\ufffdb", "ok"]
 
 
 def test_annotations_stay_errors():

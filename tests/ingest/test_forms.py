@@ -88,6 +88,7 @@ def curly(line):
 FORMS = {
     "bom": whole(lambda text: text.encode("utf-8-sig")),
     "powershell": whole(lambda text: text.replace("\n", "\r\n").encode("utf-16")),
+    "utf-16 without a mark": whole(lambda text: text.encode("utf-16-le")),
     "code page": whole(lambda text: curly(text).encode("cp1252", "replace")),
     "broken bytes": whole(lambda text: text.encode() + b"\xff\xc3 \x80\n"),
     "progress": each(lambda line: f" 10%|#   |\r 90%|### |\r\x1b[K{line}" if line else ""),
@@ -173,6 +174,20 @@ def test_a_form_changes_nothing_deep_in_a_long_log(name):
     cases = with_answers(["\n".join([*filler, OWN_LOG, *filler[:1000]])])
     assert cases[0][1][1] == 9004
     assert [found for _, found, _ in disagreements(FORMS[name], cases)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "page"),
+    [
+        ("'bazel' 不是内部或外部命令，也不是可运行的程序", "gbk"),
+        ("ImportError: DLL load failed while importing _C: 找不到指定的模块。", "gbk"),
+        ('"bazel" не является внутренней или внешней', "cp866"),
+        ("ImportError: DLL load failed: Le module spécifié est introuvable.", "cp850"),
+    ],
+)
+def test_a_message_of_windows_keeps_its_cause_in_its_code_page(text, page):
+    assert answer(text.encode())[0]
+    assert answer(text.encode(page)) == answer(text.encode())
 
 
 def test_a_finding_names_its_member(tmp_path):

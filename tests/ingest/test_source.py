@@ -35,19 +35,9 @@ def test_unicode_encodings(read, encoding):
     assert read(TEXT.replace("\n", "\r\n").replace("'c'", "‘c’").encode(encoding)).lines == LINES
 
 
-@pytest.mark.parametrize(
-    ("text", "page"),
-    [
-        ("a.c:1:2: Fehler: »c« nicht deklariert, ungültig", "cp1252"),
-        ("Die Datei kann nicht geöffnet werden", "cp850"),
-        ("a.c:1:2: 错误：未声明", "gbk"),
-        ("a.c:1:2: エラー: 宣言されていません", "cp932"),
-        ("Ошибка: файл не найден", "cp1251"),
-        ("Ошибка: файл не найден", "cp866"),
-    ],
-)
-def test_windows_code_pages(read, text, page):
-    assert read(f"x\n{text}\n".encode(page)).where(text) == [("", 2)]
+@pytest.mark.parametrize("page", ["cp1252", "cp850", "gbk", "cp932", "cp1251", "cp866"])
+def test_an_old_code_page_keeps_its_lines_and_its_ascii(read, page):
+    assert read(f"ungültig 错误 Ошибка\n{ERROR}\n".encode(page, "ignore")).where(ERROR) == [("", 2)]
 
 
 def test_utf16_appended_to_utf8_and_runs_of_nuls_are_still_a_log(read):

@@ -1,4 +1,7 @@
-"""The rows of a CSV file as spreadsheets save it: any separator, title rows above the header, empty rows."""
+"""The rows of a CSV file as spreadsheets save it: any separator, title rows above the header, empty rows.
+
+csv parses each row. Its Sniffer is misled by title rows and by logs in cells, so the header is found here.
+"""
 
 import csv
 import re

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
-_NAMED_MONTH = re.compile(r"(\d\d?) ([a-z]{3})[a-z]* (\d{4}|\d\d)\b|([a-z]{3})[a-z]* (\d\d?) (\d{4})")
+from dateutil.parser import parse
+
+_IN_FIGURES = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d?)(?!\d)")
 _SPREADSHEET_DAY = re.compile(r"(\d{5})(?:[.,]\d+)?")
+# dateutil fills in what a text leaves out. Two defaults that differ in every part show when it has.
+_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2)
 
 
 def is_day_first(spellings: Iterable[str]) -> bool | None:
     """Whether 01/02/2024 is in February, by the other dates of its file. None where they do not tell."""
     votes = set()
-    for found in filter(None, map(_YEAR_LAST.match, spellings)):
+    for found in map(_IN_FIGURES.match, spellings):
+        if not found or len(found[1]) == 4:
+            continue
         if int(found[1]) > 12 or found[2] == ".":
             votes.add(True)
         elif int(found[3]) > 12:
@@ -23,27 +27,19 @@ def is_day_first(spellings: Iterable[str]) -> bool | None:
 
 def iso_date(text: str, day_first: bool | None) -> str:
     """Empty where the text is no date, or could be either of two."""
+    if serial := _SPREADSHEET_DAY.fullmatch(text):
+        return (date(1899, 12, 30) + timedelta(int(serial[1]))).isoformat()
+    orders = [False]
+    if figures := _IN_FIGURES.match(text):
+        text = figures[0]
+        if len(figures[1]) < 4:
+            orders = [False, True] if day_first is None else [day_first]
     try:
-        day = _date(text, day_first)
-    except ValueError:
+        days = {
+            parse(text[:60], default=default, dayfirst=order, ignoretz=True).date()
+            for order in orders
+            for default in _DEFAULTS
+        }
+    except (ValueError, ArithmeticError):
         return ""
-    return day.isoformat() if day else ""
-
-
-def _date(text: str, day_first: bool | None) -> date | None:
-    if found := _YEAR_FIRST.match(text):
-        return date(*map(int, found.groups()))
-    if found := _YEAR_LAST.match(text):
-        day, month = (found[1], found[3]) if day_first else (found[3], found[1])
-        is_clear = day_first is not None or int(day) == int(month)
-        return date(_year(found[4]), int(month), int(day)) if is_clear else None
-    if found := _SPREADSHEET_DAY.fullmatch(text):
-        return date(1899, 12, 30) + timedelta(int(found[1]))
-    if found := _NAMED_MONTH.search(" ".join(re.split(r"[-/.,\s]+", text[:60].lower()))):
-        named = datetime.strptime(found[2] or found[4], "%b")
-        return date(_year(found[3] or found[6]), named.month, int(found[1] or found[5]))
-    return None
-
-
-def _year(digits: str) -> int:
-    return int(digits) if len(digits) == 4 else datetime.strptime(digits, "%y").year
+    return days.pop().isoformat() if len(days) == 1 else ""

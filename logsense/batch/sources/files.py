@@ -1,9 +1,10 @@
 """The issues and logs in a file or a folder."""
 
+import codecs
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
@@ -15,13 +16,14 @@ from logsense.batch.sources.csv_file import csv_records
 from logsense.batch.sources.json_file import json_records
 from logsense.batch.sources.records import BrokenRecord, looks_like_issue, read_record
 from logsense.errors import InputError
+from logsense.ingest.binary import BinaryError
 from logsense.ingest.compression import compression_of, decompress
-from logsense.ingest.encoding import BinaryError, decode, to_utf8
+from logsense.ingest.encoding import to_utf8
 from logsense.ingest.reader import BLOCK_BYTES, Reader
 
 _TABLE = re.compile(r"\.[ct]sv(?:\.\w{2,3})?$", re.IGNORECASE)
 _JSON = re.compile(r"\.(?:jsonl?|ndjson)(?:\.\w{2,3})?$", re.IGNORECASE)
-_OPENS_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
+_OPENS_AS_JSON = re.compile(rb'[\s\[]*\{\s*"')
 _RECORDS_TO_JUDGE_BY = 20
 
 
@@ -87,13 +89,14 @@ def _records(stream: BinaryIO, name: str, is_pipe: bool, warn: Warn) -> Iterator
             raise InputError("this is a workbook; save it as CSV")
         return None
     try:
-        text = Reader(to_utf8(reader))
-        is_json = _JSON.search(name) or _OPENS_AS_JSON.match(decode(text.peek(4096)))
+        text = to_utf8(reader)
+        is_json = _JSON.search(name) or _OPENS_AS_JSON.match(text.peek(4096))
     except BinaryError as error:
         raise InputError(f"this is {error.kind}") from error
+    chunks = codecs.iterdecode(text, "utf-8", "replace")
     if not is_json:
-        return csv_records(_decoded(text)) if is_pipe or _TABLE.search(name) else None
-    records = json_records(_decoded(text))
+        return csv_records(chunks) if is_pipe or _TABLE.search(name) else None
+    records = json_records(chunks)
     first = list(islice(records, _RECORDS_TO_JUDGE_BY))
     is_all_broken = _JSON.search(name) and all(isinstance(record, BrokenRecord) for _, record in first)
     if is_all_broken or any(looks_like_issue(record) for _, record in first):
@@ -101,14 +104,3 @@ def _records(stream: BinaryIO, name: str, is_pipe: bool, warn: Warn) -> Iterator
     if _JSON.search(name):
         warn(f"{name}: no record has a title or a body, so it is read as one log")
     return None
-
-
-def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
-    """Cut after a plain byte, so that no character is torn."""
-    rest = b""
-    for chunk in chunks:
-        rest += chunk
-        end = max(rest.rfind(b"\n"), rest.rfind(b" "), rest.rfind(b",")) + 1
-        yield decode(rest[:end])
-        rest = rest[end:]
-    yield decode(rest)

@@ -1,4 +1,8 @@
-"""The records of JSON Lines, an array, or several arrays in a row, one at a time."""
+"""The records of JSON Lines, an array, or several arrays in a row, one at a time.
+
+json parses each record. Finding them is done here, since no streaming parser gives a record's line or goes
+on after a broken one.
+"""
 
 import json
 import re
