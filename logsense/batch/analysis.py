@@ -13,15 +13,15 @@ import logsense
 from logsense.batch.stamp import Engine, is_here
 from logsense.cleaning.lines import clean_lines
 from logsense.errors import InputError, LogsenseError
-from logsense.history.solution import find_solution
 from logsense.history.terms import LONGEST_TEXT, terms_of
 from logsense.ingest.source import read_path, read_stream
 from logsense.redact import redact
 from logsense.report import Report
 from logsense.threads.posts import Post, find_posts
+from logsense.threads.reporter import is_by_reporter, only_reporters, without_quotes
+from logsense.threads.solution import find_solution
 
 _LONGEST_SOLUTION = 1500
-_EARLY_COMMENTS = 3  # without names, these pass for the reporter's, who is asked for a log early on
 _LONGEST_THREAD = 8 * LONGEST_TEXT
 
 
@@ -89,15 +89,12 @@ def _analyse(engine: Engine, task: Task) -> Outcome:
 
 
 def _diagnose_thread(posts: Sequence[Post], engine: Engine) -> Report:
-    """Someone else's failure, far down a question or a request, is not what the issue is about."""
+    """A failure that only someone else posted becomes a note."""
+    posts = without_quotes(posts)
     report = logsense.diagnose(posts, **engine.arguments)
-    reporter = posts[0].author
-    is_own = [p.author == reporter if reporter else i <= _EARLY_COMMENTS for i, p in enumerate(posts)]
-    if not report.findings or is_own[(aside := report.findings[0]).post]:
+    if not report.findings or is_by_reporter(posts, (aside := report.findings[0]).post):
         return report
-    # The others' posts keep their lines, so that line numbers stay the thread's.
-    own = [p if keep else Post("\n" * p.text.count("\n")) for p, keep in zip(posts, is_own, strict=True)]
-    report = logsense.diagnose(own, **engine.arguments)
+    report = logsense.diagnose(only_reporters(posts), **engine.arguments)
     note = f"Comment {aside.post} shows a failure that may not be the reporter's: {aside.text[:200]}"
     return replace(report, notes=(*report.notes, note))
 

@@ -27,8 +27,8 @@ def cluster(messages: Mapping[str, frozenset[str]]) -> dict[str, str]:
     leaders_with: defaultdict[str, list[str]] = defaultdict(list)
     leader_of = {}
     for key, words in messages.items():
-        by_rarity = sorted(words, key=lambda word: (counts[word], word))
-        rarest = by_rarity[: len(words) - math.ceil(_ALIKE * len(words)) + 1]
+        rarest_first = sorted(words, key=lambda word: (counts[word], word))
+        rarest = rarest_first[: len(words) - math.ceil(_ALIKE * len(words)) + 1]
         near = dict.fromkeys(leader for word in rarest for leader in leaders_with[word])
         shares = {leader: _share(words, messages[leader]) for leader in near}
         best = max(shares, key=shares.__getitem__, default=None)

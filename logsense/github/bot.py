@@ -8,13 +8,13 @@ from urllib.parse import quote
 
 from logsense.github.attachments import read_attachments
 from logsense.github.client import Client, GitHubError
+from logsense.github.comments import Marker
 from logsense.github.config import Config, Configs
-from logsense.github.desk import Desk
 from logsense.github.events import Job
+from logsense.github.own_comment import OwnComment
 from logsense.github.policy import Decision, commanders, decide, why_hands_off
 from logsense.github.runs import decide_on_run, pull_requests
 from logsense.github.thread import parse_thread
-from logsense.github.wording import Marker
 from logsense.render.inert import plain
 
 _MOST_COMMANDERS = 10
@@ -34,17 +34,17 @@ class Bot:
             self.say(f"{job}: silent: no open pull request is at this commit")
         for number in numbers:
             try:
-                desk = Desk(client, job.repository, number, login)
+                own_comment = OwnComment(client, job.repository, number, login)
             except GitHubError as error:
                 if error.status != 410:
                     raise
                 self.say(f"{job}: silent: the thread was deleted")
                 continue
             config = replace(self.configs.of(client, job.repository), history=self.history_of(job.repository))
-            self._carry_out(_decide(client, job, desk, config), job, desk, config)
+            self._carry_out(_decide(client, job, own_comment, config), job, own_comment, config)
 
-    def _carry_out(self, decision: Decision, job: Job, desk: Desk, config: Config) -> None:
-        comment, earlier, reason = decision.comment, desk.marker, plain(decision.reason)
+    def _carry_out(self, decision: Decision, job: Job, own_comment: OwnComment, config: Config) -> None:
+        comment, earlier, reason = decision.comment, own_comment.marker, plain(decision.reason)
         if comment is None or (decision.only_edits and not earlier):
             self.say(f"{job}: silent: {reason}")
             return
@@ -56,19 +56,21 @@ class Bot:
             self.say(f"{job}: would {act}{labels}: {reason}\n{comment.body}" if act else f"{job}: unchanged")
             return
         if new != old:
-            desk.relabel(old, new)  # first, as the comment's marker records that it was done
-        desk.put(comment)
+            own_comment.relabel(old, new)  # first, as the comment's marker records that it was done
+        own_comment.put(comment)
         self.say(f"{job}: {act}ed: {reason}" if act else f"{job}: unchanged")
 
 
-def _decide(client: Client, job: Job, desk: Desk, config: Config) -> Decision:
-    thread = parse_thread(desk.issue, desk.comments, (each["id"] for each in desk.own))
+def _decide(client: Client, job: Job, own_comment: OwnComment, config: Config) -> Decision:
+    thread = parse_thread(
+        own_comment.issue, own_comment.comments, (each["id"] for each in own_comment.copies)
+    )
     if reason := why_hands_off(thread, config):
         return Decision(reason)
     if job.run and thread.is_by_a_bot:
         return Decision("a bot opened the thread")
     if job.run:
-        return decide_on_run(client, job, config, desk.marker)
+        return decide_on_run(client, job, config, own_comment.marker)
     askers = commanders(thread)[:_MOST_COMMANDERS]
     is_requested = any(_is_collaborator(client, job.repository, login) for login in askers)
     return decide(thread, config, partial(read_attachments, client), is_requested=is_requested)

@@ -22,8 +22,7 @@ def diagnose_messages(
     messages: Sequence[Message], attachments: Attachments, config: Config, own_url: str
 ) -> tuple[Report, datetime | None]:
     """The report, and when its key line was posted, where that is known."""
-    author = messages[0].author or "reporter"  # a deleted account's attachments still share its facts
-    posts = [Post(messages[0].text, author), *(message.post for message in messages[1:])]
+    posts, author = [message.post for message in messages], messages[0].author
     posts += [Post(text, author) for _, text in attachments.texts]
     order = list(range(len(posts)))
     report = diagnose_for(config, posts, own_url)

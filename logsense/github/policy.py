@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from datetime import timedelta
 from fnmatch import fnmatchcase
 
-from logsense.github import wording
+from logsense.github import comments
 from logsense.github.attachments import Attachments
 from logsense.github.config import Config
 from logsense.github.diagnosis import diagnose_messages
 from logsense.github.news import why_no_news
 from logsense.github.thread import Thread
 from logsense.github.tried import tried_steps
-from logsense.history.solution import find_solution
 from logsense.knowledge.database import Entry, load_database
 from logsense.report import Finding
+from logsense.threads.solution import find_solution
 
 _TOO_OLD = timedelta(days=14)
 _COMMAND = re.compile(r"\s*/logsense(?!\S)")
@@ -47,7 +47,7 @@ class Decision:
     """With no `comment`, nothing is touched. One that `only_edits` is not worth a new comment."""
 
     reason: str
-    comment: wording.Comment | None = None
+    comment: comments.Comment | None = None
     only_edits: bool = False
 
 
@@ -79,16 +79,16 @@ def decide(thread: Thread, config: Config, read: ReadAttachments, *, is_requeste
     if is_requested and not report.findings and len(thread.messages) > len(messages):
         report, _ = diagnose_messages(thread.messages, attachments, config, thread.url)
     if is_requested and not report.findings:
-        return Decision("a collaborator asked", wording.nothing_found(report.notes))
+        return Decision("a collaborator asked", comments.nothing_found(report.notes))
 
     def withdraw(reason: str) -> Decision:
-        return Decision(reason, None if attachments.may_come_back else wording.withdrawn(), only_edits=True)
+        return Decision(reason, None if attachments.may_come_back else comments.withdrawn(), only_edits=True)
 
     if not report.findings:
         return withdraw("the reporter shows no failure")
     finding, latest = report.findings[0], thread.messages[-1].time
     tried = tried_steps(finding.fix, texts)
-    comment = wording.diagnosis(report, tried, config.silence_label)
+    comment = comments.diagnosis(report, tried, config.silence_label)
     if is_requested:
         return Decision("a collaborator asked", comment)
     if is_skipped(finding, config):
@@ -96,7 +96,7 @@ def decide(thread: Thread, config: Config, read: ReadAttachments, *, is_requeste
     if report.verdict != "known":
         if not (config.ask and finding.ask):
             return withdraw(f"the verdict is {report.verdict}")
-        reason, comment = "facts are missing", wording.question(report, config.silence_label)
+        reason, comment = "facts are missing", comments.question(report, config.silence_label)
     elif not _adds_something(finding, config):
         return withdraw("the cause adds little to the message")
     elif not _signature(finding, config).get("volunteer", True):

@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from logsense.errors import InputError
-from logsense.github import wording
+from logsense.github import comments
 from logsense.github.client import Client, GitHubError
 from logsense.github.config import Config
 from logsense.github.diagnosis import diagnose_for
@@ -29,11 +29,11 @@ def pull_requests(client: Client, job: Job) -> list[int]:
     return list(islice(matching, 1))
 
 
-def decide_on_run(client: Client, job: Job, config: Config, earlier: wording.Marker | None) -> Decision:
+def decide_on_run(client: Client, job: Job, config: Config, earlier: comments.Marker | None) -> Decision:
     """One workflow's result never takes back what was said about another."""
     is_ours = earlier is not None and earlier.cause is not None and earlier.workflow == job.workflow
     if not job.has_failed:
-        return Decision("the run passed", wording.passing() if is_ours else None, only_edits=True)
+        return Decision("the run passed", comments.passing() if is_ours else None, only_edits=True)
     jobs = client.items(f"/repos/{job.repository}/actions/runs/{job.run}/jobs", "jobs")
     notes = []
     for failed in islice((each for each in jobs if each["conclusion"] in FAILED), _MOST_JOBS):
@@ -45,10 +45,10 @@ def decide_on_run(client: Client, job: Job, config: Config, earlier: wording.Mar
         if report.verdict == "known" and not is_skipped(report.findings[0], config):
             report = replace(report, notes=(*notes, *report.notes))
             name, url = failed["name"], failed.get("html_url") or ""
-            comment = wording.failed_job(report, name, url, job.workflow or 0, config.silence_label)
+            comment = comments.failed_job(report, name, url, job.workflow or 0, config.silence_label)
             return Decision("the cause is known", comment)
     reason = " ".join(["no failed job has a known cause.", *notes]).rstrip(".")
-    return Decision(reason, wording.withdrawn() if is_ours and not notes else None, only_edits=True)
+    return Decision(reason, comments.withdrawn() if is_ours and not notes else None, only_edits=True)
 
 
 def _diagnose_job(client: Client, repository: str, job: dict[str, Any], config: Config) -> Report:

@@ -7,6 +7,9 @@ from typing import Any
 
 from logsense.redact import redact
 from logsense.threads.posts import Post
+from logsense.threads.reporter import is_by_bot, is_by_reporter, without_quotes
+
+_DELETED = "(deleted)"  # no login looks like this, so no comment passes for that reporter's
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +38,8 @@ class Thread:
 
     @property
     def reporters_messages(self) -> list[Message]:
-        opening, *replies = self.messages
-        return [opening, *(each for each in replies if each.author and each.author == opening.author)]
+        posts = [message.post for message in self.messages]
+        return [each for index, each in enumerate(self.messages) if is_by_reporter(posts, index)]
 
 
 def parse_thread(
@@ -44,15 +47,14 @@ def parse_thread(
 ) -> Thread:
     """From the API's objects. `own` are the ids of our comments."""
     title, own = issue.get("title") or "", set(own)
-    messages = [_message(issue, f"{title}\n\n{issue.get('body') or ''}")]
-    said = {_bare(line) for line in messages[0].text.split("\n")}
-    for comment in comments:
-        lines = (comment.get("body") or "").split("\n")
-        # What is quoted from another post, ours included, is not the writer's log.
-        kept = [line for line in lines if not (line.startswith(">") and _bare(line) in said)]
-        said.update(map(_bare, lines))
-        if not _is_bot(comment) and comment.get("id") not in own:
-            messages.append(_message(comment, "\n".join(kept)))
+    comments = list(comments)
+    opening = Post(f"{title}\n\n{issue.get('body') or ''}", _login(issue) or _DELETED)
+    # Bots' comments are left out only afterwards, so that quotes of them go too.
+    opening, *replies = without_quotes([opening, *(Post(c.get("body") or "", _login(c)) for c in comments)])
+    messages = [_message(issue, opening)]
+    for comment, post in zip(comments, replies, strict=True):
+        if not (_is_bot(comment) or comment.get("id") in own or is_by_bot(post)):
+            messages.append(_message(comment, post))
     return Thread(
         title=title,
         url=issue.get("html_url") or "",
@@ -65,11 +67,11 @@ def parse_thread(
     )
 
 
-def _message(source: Mapping[str, Any], text: str) -> Message:
+def _message(source: Mapping[str, Any], post: Post) -> Message:
     time = source.get("created_at")
     return Message(
-        text=redact(text.replace("\r\n", "\n")),
-        author=(source.get("user") or {}).get("login"),
+        text=redact(post.text.replace("\r\n", "\n")),
+        author=post.author,
         time=datetime.fromisoformat(time).astimezone() if time else None,
     )
 
@@ -78,5 +80,6 @@ def _is_bot(source: Mapping[str, Any]) -> bool:
     return (source.get("user") or {}).get("type") == "Bot"
 
 
-def _bare(line: str) -> str:
-    return line.lstrip("> ").strip()
+def _login(source: Mapping[str, Any]) -> str | None:
+    login: str | None = (source.get("user") or {}).get("login")
+    return login

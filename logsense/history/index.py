@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from logsense.history.terms import Terms, rarity, vector
+from logsense.history.terms import Terms, root_idf, vector
 
 INDEX_NAME = "history.sqlite"
 FORMAT = 1
@@ -40,14 +40,14 @@ def write_index(path: Path, issues: Callable[[], Iterable[PastIssue]]) -> None:
     for issue in issues():
         counts.update(set().union(*issue.terms.values()))
         total += 1
-    rarities = {term: rarity(count, total) for term, count in counts.items()}
+    idfs = {term: root_idf(count, total) for term, count in counts.items()}
     postings: defaultdict[str, bytearray] = defaultdict(bytearray)
     with closing(sqlite3.connect(path)) as index, index:
         index.executescript(_SCHEMA)
         for number, issue in enumerate(issues(), 1):
             row = (number, issue.id, issue.title, issue.url, issue.solution)
             index.execute("INSERT INTO issues VALUES (?, ?, ?, ?, ?)", row)
-            for term, weight in vector(issue.terms, rarities.__getitem__, _TERMS_PER_ISSUE).items():
+            for term, weight in vector(issue.terms, idfs.__getitem__, _TERMS_PER_ISSUE).items():
                 postings[term] += POSTING.pack(number, weight)
         rows = ((term, counts[term], _heaviest(postings.get(term, b""))) for term in sorted(counts))
         index.executemany("INSERT INTO terms VALUES (?, ?, ?)", rows)

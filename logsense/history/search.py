@@ -11,7 +11,7 @@ from typing import Any
 
 from logsense.errors import LogsenseError
 from logsense.history.index import FORMAT, INDEX_NAME, POSTING
-from logsense.history.terms import Terms, rarity, vector
+from logsense.history.terms import Terms, root_idf, vector
 from logsense.report import Similar
 
 MOST_SIMILAR = 5
@@ -44,7 +44,7 @@ def _scores(index: sqlite3.Connection, terms: Terms) -> dict[int, float]:
     total = index.execute("SELECT max(number) FROM issues").fetchone()[0] or 0
     counts = dict(_look_up(index, "issues", list(set().union(*terms.values()))))
     # Terms that no issue has still count towards the length: they are what makes a stranger far.
-    query = vector(terms, lambda term: rarity(counts.get(term, 0), total), _TERMS_PER_SEARCH)
+    query = vector(terms, lambda term: root_idf(counts.get(term, 0), total), _TERMS_PER_SEARCH)
     scores: defaultdict[int, float] = defaultdict(float)
     best_term: defaultdict[int, float] = defaultdict(float)
     for term, postings in _look_up(index, "postings", list(query)):

@@ -56,16 +56,16 @@ def shortened(text: str) -> str:
     return text if len(text) <= LONGEST_TEXT else f"{text[: half - 1]}\n{text[-half:]}"
 
 
-def rarity(issues_with_term: int, issues: int) -> float:
+def root_idf(issues_with_term: int, issues: int) -> float:
     """The root of the inverse document frequency, since both sides of a product carry it."""
     return math.sqrt(math.log((max(1, issues) + 1) / (max(1, issues_with_term) + 0.5)))
 
 
-def vector(terms: Terms, rarity_of: Callable[[str], float], most: int) -> dict[str, float]:
+def vector(terms: Terms, idf_of: Callable[[str], float], most: int) -> dict[str, float]:
     """The `most` heaviest terms, at length one. Each field is scaled first, or a long log drowns a title."""
     total: dict[str, float] = {}
     for field, counts in terms.items():
-        weights = {term: (1 + math.log(count)) * rarity_of(term) for term, count in counts.items()}
+        weights = {term: (1 + math.log(count)) * idf_of(term) for term, count in counts.items()}
         for term, weight in _scaled(weights, WEIGHTS[field]):
             total[term] = total.get(term, 0.0) + weight
     heaviest = sorted(total, key=total.__getitem__, reverse=True)[:most]

@@ -7,6 +7,7 @@ from typing import Any
 
 from logsense.batch.issue import Issue, LooseComment
 from logsense.threads.posts import Post
+from logsense.threads.reporter import is_by_bot
 
 _ID = ("number", "issuenumber", "issuekey", "iid", "id", "issueid", "bugid", "key", "#")
 _TITLE = ("title", "issuetitle", "summary", "subject")
@@ -79,10 +80,8 @@ def _comments(value: Any) -> list[Post]:
 
 def _comment(value: Any) -> Post | None:
     fields = {plain_name(k): v for k, v in value.items()} if isinstance(value, dict) else {"body": value}
-    text, author = _text(fields, _BODY), _author(fields)
-    # Our own bot quotes key lines and fixes, which would come back as evidence.
-    is_from_bot = (author or "").endswith("[bot]") or text.startswith("<!-- logsense")
-    return Post(text, author) if text.strip() and not is_from_bot else None
+    post = Post(_text(fields, _BODY), _author(fields))
+    return post if post.text.strip() and not is_by_bot(post) else None
 
 
 def _author(fields: Mapping[str, Any]) -> str | None:

@@ -1,7 +1,7 @@
 import pytest
 
 from logsense import Post
-from logsense.history.solution import Solution, find_solution
+from logsense.threads.solution import Solution, find_solution
 
 OPENING = Post("rocminfo cannot open /dev/kfd", "ann")
 ADVICE = Post("Try adding yourself to the render group.", "bob")

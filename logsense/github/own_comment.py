@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 from logsense.errors import LogsenseError
 from logsense.github.client import Client, GitHubError, Unavailable
-from logsense.github.wording import FORMAT, Comment, Marker, read_marker
+from logsense.github.comments import FORMAT, Comment, Marker, read_marker
 
 _PAUSES_AFTER_A_LOST_POST = (1.0, 5.0, 15.0)
 
 
-class Desk:
+class OwnComment:
     """Ours is a comment by `login` that starts with the marker: anyone can paste a marker."""
 
     def __init__(self, client: Client, repository: str, number: int, login: str) -> None:
@@ -21,17 +21,17 @@ class Desk:
 
     @property
     def marker(self) -> Marker | None:
-        return read_marker(self.own[0]["body"]) if self.own else None
+        return read_marker(self.copies[0]["body"]) if self.copies else None
 
     def put(self, comment: Comment) -> None:
-        if not self.own:
+        if not self.copies:
             self._create(comment)
         # Two runs at once may both have posted. Each keeps the oldest, so they agree.
-        for double in self.own[1:]:
+        for double in self.copies[1:]:
             self._delete(f"{self._issues}/comments/{double['id']}")
-        if self.own and self.marker != comment.marker:
+        if self.copies and self.marker != comment.marker:
             self._client.write(
-                "PATCH", f"{self._issues}/comments/{self.own[0]['id']}", {"body": comment.body}
+                "PATCH", f"{self._issues}/comments/{self.copies[0]['id']}", {"body": comment.body}
             )
 
     def relabel(self, old: str | None, new: str | None) -> None:
@@ -43,7 +43,7 @@ class Desk:
 
     def _read_comments(self) -> None:
         self.comments = list(self._client.items(f"{self._issues}/{self._number}/comments"))
-        self.own = [
+        self.copies = [
             each for each in self.comments if self._is_by_us(each) and read_marker(each.get("body") or "")
         ]
         if self.marker and self.marker.format > FORMAT:
@@ -61,7 +61,7 @@ class Desk:
             except Unavailable:
                 self._client.sleep(pause)
                 self._read_comments()
-                if self.own:
+                if self.copies:
                     return
                 if pause == _PAUSES_AFTER_A_LOST_POST[-1]:
                     raise
