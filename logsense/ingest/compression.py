@@ -20,6 +20,7 @@ def compression_of(head: bytes) -> str | None:
 
 
 def decompress(kind: str, reader: Reader, warn: Callable[[str], None]) -> Iterator[bytes]:
+    # Imported here, since most input is not compressed.
     import bz2
     import gzip
     import lzma

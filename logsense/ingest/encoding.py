@@ -25,7 +25,8 @@ def to_utf8(reader: Reader) -> Reader:
 
 
 def _transcoded(chunks: Iterable[bytes], head: bytes) -> Iterator[bytes]:
-    _, encoding = webencodings.decode(head, webencodings.UTF8)
+    # Without its NULs, UTF-32 reads as UTF-16 does.
+    _, encoding = webencodings.decode(head.removeprefix(b"\0\0"), webencodings.UTF8)
     if encoding is webencodings.UTF8:  # decoding a large log would cost more than searching it
         return iter(chunks)
     return map(str.encode, webencodings.iter_decode(chunks, encoding)[0])

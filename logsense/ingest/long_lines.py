@@ -17,13 +17,13 @@ class LineSplitter:
 
     def __init__(self, notes: list[str]) -> None:
         self._notes = notes
-        self._told: set[str] = set()
+        self._noted: set[str] = set()
         self._words: set[bytes] = set()
         self._crowded = 0
 
     def split(self, part: bytes, line: int) -> bytes:
         """Part of line `line`, cut at its carriage returns, and where need be at spaces."""
-        self._tell(line, "is very long or ends its lines in carriage returns, and was read in pieces")
+        self._note_once(line, "is very long or ends its lines in carriage returns, and was read in pieces")
         pieces: list[bytes] = []
         for text in filter(None, part.removesuffix(b"\n").split(b"\r")):
             if len(text) <= _PIECE_BYTES:
@@ -38,13 +38,13 @@ class LineSplitter:
     def _is_worth_reading(self, piece: bytes, line: int) -> bool:
         words = piece.translate(_LETTERS_ONLY).split()
         if self._words.issuperset(words):
-            self._tell(line, "has pieces with no new word in them, which were skipped")
+            self._note_once(line, "has pieces with no new word in them, which were skipped")
             return False
         lower = piece.lower()
         if lower.count(b"error") + lower.count(b"fail") > _CROWDED:
             self._crowded += 1
             if self._crowded > _MAX_CROWDED_PIECES:
-                self._tell(
+                self._note_once(
                     line, f"has pieces crowded with errors; only the first {_MAX_CROWDED_PIECES} were read"
                 )
                 return False
@@ -53,9 +53,9 @@ class LineSplitter:
         self._words.update(words)
         return True
 
-    def _tell(self, line: int, what: str) -> None:
-        if what not in self._told:
-            self._told.add(what)
+    def _note_once(self, line: int, what: str) -> None:
+        if what not in self._noted:
+            self._noted.add(what)
             self._notes.append(f"line {line} {what}")
 
 

@@ -1,6 +1,6 @@
 """The outputs of a Jupyter notebook, each with its line in the file.
 
-No JSON library gives line numbers, and json holds every image in memory, so this walks the tokens itself.
+JSON parsers give no line numbers, hold an image whole and stop at damage, so this walks the tokens itself.
 """
 
 import json

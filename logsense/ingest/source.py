@@ -38,8 +38,8 @@ class Member:
 def read_path(path: Path) -> Iterator[Member]:
     try:
         if path.is_dir():
-            walk = _Walk()
-            yield from walk.finish(walk.folder(path))
+            unpacker = _Unpacker()
+            yield from unpacker.finish(unpacker.folder(path))
         else:
             with path.open("rb") as stream:
                 yield from read_stream(stream)
@@ -49,15 +49,15 @@ def read_path(path: Path) -> Iterator[Member]:
 
 def read_stream(stream: BinaryIO) -> Iterator[Member]:
     """Each member must be read to its end before the next is asked for."""
-    walk = _Walk()
+    unpacker = _Unpacker()
     try:
-        yield from walk.finish(walk.file(stream, None))
+        yield from unpacker.finish(unpacker.file(stream, None))
     except OSError as error:
         raise _unreadable(error) from error
 
 
-class _Walk:
-    """The way down through the folders, archives and compression of one input."""
+class _Unpacker:
+    """Opens the folders, archives and compression of one input, within its limits."""
 
     def __init__(self) -> None:
         self._budget = Budget()
@@ -184,7 +184,7 @@ def _log(reader: Reader, name: str | None) -> Member:
 
 
 def _printable(name: str) -> str:
-    """A member's name is a stranger's text."""
+    """A member's name is untrusted text."""
     return name if name.isprintable() else "".join(c if c.isprintable() else "?" for c in name)
 
 

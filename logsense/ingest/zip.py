@@ -76,7 +76,10 @@ def _contents(
 
 
 def _salvage(reader: Reader, budget: Budget) -> _Files:
-    """zipfile needs the directory at the end, so a cut-off zip is read by the header before each file."""
+    """A cut-off zip, read by the header before each file.
+
+    zipfile needs the directory at the end, and stream-unzip refuses a stored file whose size comes after it.
+    """
     while len(header := reader.read(_LOCAL_HEADER.size)) == _LOCAL_HEADER.size:
         budget.add_members(1)
         flags, method, size, name_size, extra_size = _LOCAL_HEADER.unpack(header)

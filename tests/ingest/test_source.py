@@ -40,6 +40,10 @@ def test_an_old_code_page_keeps_its_lines_and_its_ascii(read, page):
     assert read(f"ungültig 错误 Ошибка\n{ERROR}\n".encode(page, "ignore")).where(ERROR) == [("", 2)]
 
 
+def test_big_endian_utf32(read):
+    assert read(f"\ufeff{TEXT}".encode("utf-32-be")).lines == LINES
+
+
 def test_utf16_appended_to_utf8_and_runs_of_nuls_are_still_a_log(read):
     assert read(b"Building\n\n" + f"{ERROR}\ndone".encode("utf-16-le")).lines == LINES
     assert read(bytes(400_000) + LOG).lines == LINES
