@@ -1,38 +1,36 @@
 """`logsense [FILE...]`"""
 
+import sys
+from glob import escape, glob
 from typing import Annotated
 
 import typer
 
 import logsense
 from logsense.cli import options
-from logsense.cli.inputs import diagnose_all, has_input
+from logsense.cli.commands import NAMES
+from logsense.cli.inputs import diagnose_all
+from logsense.cli.root import Root
 
-_COMMANDS = """Other commands, each with its own --help:
-
-logsense run -- COMMAND: run a command, and diagnose it if it fails
-
-logsense explain ID: all that is known about a cause
-
-logsense env: describe this machine
-
-logsense signatures list|check|new: see and write signatures
-
-logsense batch INPUT... --out DIR: sort a whole issue tracker
-
-logsense bot event|serve: answer GitHub issues
-
-logsense train, logsense eval: build and measure the models"""
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-@app.command(epilog=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+def _complete(incomplete: str) -> list[str]:
+    """A shell offers files by itself only when it is offered nothing else."""
+    names = [name for name in NAMES if name.startswith(incomplete)]
+    return names and [*names, *glob(f"{escape(incomplete)}*")]
+
+
+@app.command(cls=Root)
 def diagnose(
     context: typer.Context,
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help="Logs, archives or folders. Default: standard input."),
+        typer.Argument(
+            metavar="FILE",
+            help="Logs, archives or folders. Default: standard input.",
+            autocompletion=_complete,
+        ),
     ] = None,
     output: options.Format = None,
     exit_code: Annotated[bool | None, typer.Option(help="Exit with 1 when a failure is found.")] = None,
@@ -49,17 +47,7 @@ def diagnose(
     """
     if version:
         print(f"logsense {logsense.__version__}")
-        return
-    if not has_input(files or []):
+    elif not files and (sys.stdin is None or sys.stdin.isatty()):
         print(context.get_help())
-        return
-    settings = options.settings_with(
-        output=output,
-        exit_code=exit_code,
-        signatures=signatures,
-        env=env,
-        baseline=baseline,
-        history=history,
-        model=model,
-    )
-    raise typer.Exit(diagnose_all(files or [], settings))
+    else:
+        raise typer.Exit(diagnose_all(list(files or ["-"]), options.settings_of(context)))

@@ -4,14 +4,15 @@ import os
 import sys
 from collections.abc import Generator
 from contextlib import closing
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import logsense
-from logsense.cli.arguments import engine_arguments
-from logsense.cli.main import UNUSABLE, command_names, complain
-from logsense.cli.output import show
+from logsense.cli.commands import NAMES
+from logsense.cli.options import engine_arguments
+from logsense.cli.output import UNUSABLE, complain, show
 from logsense.errors import InputError
 from logsense.report import Report
 from logsense.settings import Settings
@@ -20,13 +21,9 @@ from logsense.settings import Settings
 _MANY_FILES, _MANY_BYTES = 8, 20_000_000
 
 
-def has_input(files: list[str]) -> bool:
-    return bool(files) or not (sys.stdin is None or sys.stdin.isatty())
-
-
-def diagnose_all(files: list[str], settings: Settings) -> int:
+def diagnose_all(names: list[str], settings: Settings) -> int:
     """Prints a report for each input, and returns the exit status."""
-    names, status = files or ["-"], 0
+    status = 0
     with closing(_outcomes(names, engine_arguments(settings))) as outcomes:
         for name, outcome in zip(names, outcomes, strict=True):
             if isinstance(outcome, InputError):
@@ -39,9 +36,7 @@ def diagnose_all(files: list[str], settings: Settings) -> int:
 
 
 def _hint(name: str) -> str:
-    from difflib import get_close_matches
-
-    near = [] if os.path.exists(name) else get_close_matches(name, [*command_names(), "--help"], 1, 0.75)
+    near = [] if os.path.exists(name) else get_close_matches(name, [*NAMES, "--help"], 1, 0.75)
     return f"; did you mean `logsense {near[0]}`?" if near else ""
 
 

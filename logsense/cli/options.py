@@ -1,35 +1,59 @@
 """The options that several commands share, and how they combine with the settings file."""
 
-from enum import StrEnum
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from logsense.cli.arguments import engine_arguments as engine_arguments
-from logsense.cli.arguments import settings_with as settings_with
+from logsense.settings import OUTPUTS, Settings, find_settings
+
+_PATHS = ("env", "baseline", "history", "model")
 
 
-class Output(StrEnum):
-    text = "text"
-    json = "json"
-    markdown = "markdown"
-    github = "github"
+def settings_of(context: typer.Context) -> Settings:
+    """The settings file, overridden by the command's parameters of the same names."""
+    given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
+    flags = {name: given[name] for name in ("output", "exit_code") if name in given}
+    flags |= {name: Path(given[name]) for name in _PATHS if name in given}
+    if "signatures" in given:
+        flags["signatures"] = tuple(map(Path, given["signatures"]))
+    return replace(find_settings(Path.cwd()), **flags)
 
 
-Format = Annotated[Output | None, typer.Option("--format", help="How to print the report. Default: text.")]
-Signatures = Annotated[
-    list[Path] | None, typer.Option(metavar="DIR", help="A folder of your own signatures. May be repeated.")
+def engine_arguments(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in ("signatures", *_PATHS)}
+
+
+def _check_format(value: str | None) -> str | None:
+    if value not in (None, *OUTPUTS):
+        raise typer.BadParameter(f"{value!r} is not one of {', '.join(OUTPUTS)}.")
+    return value
+
+
+# Those of a diagnosis are text, since typer does not convert them: see root.py.
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="NAME",
+        help=f"One of {', '.join(OUTPUTS)}. Default: text.",
+        callback=_check_format,
+        autocompletion=lambda: OUTPUTS,
+    ),
 ]
-Env = Annotated[Path | None, typer.Option(metavar="FILE", help="The output of `logsense env`.")]
+Signatures = Annotated[
+    list[str] | None, typer.Option(metavar="DIR", help="A folder of your own signatures. May be repeated.")
+]
+Env = Annotated[str | None, typer.Option(metavar="FILE", help="The output of `logsense env`.")]
 Baseline = Annotated[
-    Path | None,
+    str | None,
     typer.Option(metavar="GOOD.log", help="A passing run: what it prints too is not the failure."),
 ]
-Model = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own models, from `logsense train`.")]
+Model = Annotated[str | None, typer.Option(metavar="DIR", help="Your own models, from `logsense train`.")]
 Sets = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[SET.jsonl]...", help="Labelled cases, beside the built-in corpus."),
+    typer.Argument(metavar="SET.jsonl", help="Labelled cases, beside the built-in corpus."),
 ]
 Unlabelled = Annotated[
     list[Path] | None,
@@ -38,5 +62,5 @@ Unlabelled = Annotated[
     ),
 ]
 History = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Add the nearest past issues, from `logsense batch`.")
+    str | None, typer.Option(metavar="DIR", help="Add the nearest past issues, from `logsense batch`.")
 ]

@@ -1,8 +1,16 @@
-"""Printing a report in the chosen format. Each format is imported only when it is chosen."""
+"""Printing an error, or a report in the chosen format. Each format is imported only when it is chosen."""
 
+import sys
 from typing import IO
 
+from logsense.render.wording import printable
 from logsense.report import Report
+
+UNUSABLE = 2
+
+
+def complain(message: str) -> None:
+    print(f"logsense: {printable(message)}", file=sys.stderr)
 
 
 def show(report: Report, output: str, file: IO[str], *, with_source: bool = False) -> None:

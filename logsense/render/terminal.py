@@ -7,8 +7,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from rich.cells import cell_len, set_cell_size
-
 from logsense.render import wording
 from logsense.report import Finding, Report, Step
 
@@ -49,7 +47,7 @@ class Page:
         """Wrapped between words only, so that a path or an address can still be copied."""
         rows = [""]
         for word in wording.printable(text).split():
-            if rows[-1] and cell_len(f"{lead}{rows[-1]} {word}") > self.width:
+            if rows[-1] and _width(f"{lead}{rows[-1]} {word}") > self.width:
                 rows.append("")
             rows[-1] = f"{rows[-1]} {word}".lstrip()
         for index, row in enumerate(rows):
@@ -71,7 +69,21 @@ class Page:
 
     def fit(self, text: str, taken: int) -> str:
         text, room = wording.printable(text), max(10, self.width - taken)
-        return text if cell_len(text) <= room else set_cell_size(text, room - 1) + "…"
+        if _width(text) <= room:
+            return text
+        if text.isascii():
+            return text[: room - 1] + "…"
+        from rich.cells import set_cell_size
+
+        return set_cell_size(text, room - 1) + "…"
+
+
+def _width(text: str) -> int:
+    if text.replace("…", "").replace("·", "").isascii():
+        return len(text)
+    from rich.cells import cell_len  # most reports do without its tables
+
+    return cell_len(text)
 
 
 def _columns() -> int:
@@ -143,7 +155,7 @@ def _excerpt(finding: Finding, page: Page, colour: str) -> None:
 
 def _shortened(text: str, room: int) -> str:
     """Folders and mangled names give way first, so that the message itself stays in view."""
-    if cell_len(text) <= room:
+    if _width(text) <= room:
         return text
     return _LONG_SYMBOL.sub(r"\1…", _LONG_PATH.sub("…", text.strip()))
 
@@ -151,7 +163,7 @@ def _shortened(text: str, room: int) -> str:
 def _rows(text: str, room: int) -> list[str]:
     from textwrap import wrap
 
-    rows = wrap(text, room * len(text) // max(1, cell_len(text)), break_on_hyphens=False) or [""]
+    rows = wrap(text, room * len(text) // max(1, _width(text)), break_on_hyphens=False) or [""]
     if len(rows) > _KEY_LINE_ROWS:
         rows[_KEY_LINE_ROWS - 1 :] = [rows[_KEY_LINE_ROWS - 1][: room - 1] + "…"]
     return rows

@@ -97,4 +97,4 @@ def test_ctrl_c_and_a_closed_pipe_end_quietly():
         assert (child.wait(30), child.stderr.read()) == (130, b"")
     with subprocess.Popen([*COMMAND, EXAMPLE], **pipes) as child:
         child.stdout.close()
-        assert child.stderr.read() == b""
+        assert (child.stderr.read(), child.wait(30)) == (b"", 141)

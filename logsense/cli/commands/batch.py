@@ -7,17 +7,18 @@ from typing import Annotated
 import typer
 
 from logsense.cli import options
-from logsense.cli.main import complain
+from logsense.cli.output import complain
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
 
-@app.command(context_settings={"help_option_names": ["-h", "--help"]})
+@app.command()
 def batch(
+    context: typer.Context,
     inputs: Annotated[
         list[str],
         typer.Argument(
-            metavar="INPUT...", help="Logs, folders, issues as JSON or CSV, github:OWNER/REPO, or -."
+            metavar="INPUT", help="Logs, folders, issues as JSON or CSV, github:OWNER/REPO, or -."
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go. --history reads it.")],
@@ -34,7 +35,7 @@ def batch(
     """
     from logsense.batch.run import run_batch
 
-    settings = options.settings_with(signatures=signatures, model=model)
+    settings = options.settings_of(context)
     summary = run_batch(
         inputs,
         out,

@@ -8,7 +8,6 @@ import typer
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
-    pretty_exceptions_enable=False,
     rich_markup_mode=None,
     help="Answer GitHub issues and failed workflow runs.",
 )

@@ -14,6 +14,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
 @app.command("eval")
 def evaluate(
+    context: typer.Context,
     sets: options.Sets = None,
     held_out: Annotated[
         bool,
@@ -29,7 +30,7 @@ def evaluate(
     """Measure by cross-validation, grouped by project or thread, beside grep."""
     from logsense.training import tasks
 
-    settings = options.settings_with(signatures=signatures, model=model)
+    settings = options.settings_of(context)
     database = load_database(settings.signatures)
     if held_out or model:
         tasks.evaluate_model(sets or (), load_models(settings.model), database, plot)

@@ -14,8 +14,9 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
 @app.command()
 def explain(
+    context: typer.Context,
     cause: Annotated[str, typer.Argument(metavar="ID", help="A cause's id, such as rocm.igpu-picked.")],
     signatures: options.Signatures = None,
 ) -> None:
     """Print all that is known about a cause."""
-    print_explanation(cause, load_database(options.settings_with(signatures=signatures).signatures), Page())
+    print_explanation(cause, load_database(options.settings_of(context).signatures), Page())

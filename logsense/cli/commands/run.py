@@ -7,8 +7,7 @@ import typer
 
 import logsense
 from logsense.cli import options
-from logsense.cli.main import complain
-from logsense.cli.output import show
+from logsense.cli.output import complain, show
 from logsense.errors import LogsenseError
 from logsense.machine.command import run_command
 
@@ -17,6 +16,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
 @app.command(context_settings={"allow_interspersed_args": False})
 def run(
+    context: typer.Context,
     command: Annotated[list[str], typer.Argument(metavar="COMMAND", help="Put -- before it.")],
     output: options.Format = None,
     signatures: options.Signatures = None,
@@ -26,9 +26,7 @@ def run(
     model: options.Model = None,
 ) -> None:
     """Run a command, passing its output and exit status through. If it fails, report on standard error."""
-    settings = options.settings_with(
-        output=output, signatures=signatures, env=env, baseline=baseline, history=history, model=model
-    )
+    settings = options.settings_of(context)
     arguments = options.engine_arguments(settings)
     logsense.diagnose("", **arguments)  # a bad option should show before a long build, not after it
     with run_command(command) as outcome:

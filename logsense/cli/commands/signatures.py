@@ -2,9 +2,8 @@
 
 import json
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,33 +17,31 @@ app = typer.Typer(
 )
 
 
-class Output(StrEnum):
-    text = "text"
-    json = "json"
-
-
 @app.command("list")
 def list_(
-    output: Annotated[Output, typer.Option("--format")] = Output.text, signatures: options.Signatures = None
+    context: typer.Context,
+    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    signatures: options.Signatures = None,
 ) -> None:
     """List every cause."""
     from logsense.authoring.listing import list_causes
 
-    for cause in list_causes(load_database(options.settings_with(signatures=signatures).signatures)):
+    for cause in list_causes(load_database(options.settings_of(context).signatures)):
         row = f"{cause['id']:<44} {'proven' if cause['proven'] else '':<6}  {cause['title']}"
         print(json.dumps(cause) if output == "json" else printable(row))
 
 
 @app.command()
 def check(
-    folders: Annotated[list[Path] | None, typer.Argument(metavar="[DIR]...")] = None,
+    context: typer.Context,
+    folders: Annotated[list[Path] | None, typer.Argument(metavar="DIR")] = None,
     signatures: options.Signatures = None,
 ) -> None:
     """Check your folders of signatures, or without any the built-in ones. Exits with 1 on a problem."""
     from logsense.authoring.check import check as check_folders
 
-    settings = options.settings_with(signatures=[*(folders or ()), *(signatures or ())])
-    count, problems = check_folders(settings.signatures)
+    named = (*(folders or ()), *map(Path, signatures or ()))
+    count, problems = check_folders(named or options.settings_of(context).signatures)
     for problem in problems:
         print(printable(problem))
     print(f"{count} file{'s' * (count != 1)} checked, {len(problems)} problem{'s' * (len(problems) != 1)}")
@@ -53,13 +50,14 @@ def check(
 
 @app.command()
 def new(
+    context: typer.Context,
     log: Annotated[str, typer.Argument(metavar="LOG", help="A log that shows the failure, or -.")],
     signatures: options.Signatures = None,
 ) -> None:
     """Print a draft signature for the failure in a log. Save it as DIR/AREA/NAME.toml."""
     from logsense.authoring.draft import draft_from_log
 
-    folders = options.settings_with(signatures=signatures).signatures
+    folders = options.settings_of(context).signatures
     try:
         print(draft_from_log(sys.stdin.buffer.read() if log == "-" else Path(log), folders), end="")
     except InputError as error:

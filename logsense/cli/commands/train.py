@@ -13,6 +13,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
 @app.command()
 def train(
+    context: typer.Context,
     sets: options.Sets = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: the `model` setting, else logsense-model.")
@@ -24,6 +25,6 @@ def train(
     """Train and calibrate the line ranker and the cause classifier. Use the result with --model DIR."""
     from logsense.training import tasks
 
-    settings = options.settings_with(signatures=signatures, model=out)
+    settings = options.settings_of(context)
     material = tasks.load_material(sets or (), unlabelled or (), load_database(settings.signatures), seed)
-    tasks.train(material, settings.model or Path("logsense-model"))
+    tasks.train(material, out or settings.model or Path("logsense-model"))

@@ -4,48 +4,25 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from logsense import diagnose as diagnose_log
-from logsense.cli import diagnose, progress
-from logsense.cli.arguments import plain_arguments, settings_with
+from logsense.cli import progress
 from logsense.render.terminal import Page, print_report
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example.log"
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "a.log",
-        "- b.log --exit-code",
-        "--format json a.log --format=markdown",
-        "a.log --signatures one --signatures=two --env e --baseline=g.log --history h --model m b.log",
-    ],
-)
-def test_the_quick_path_reads_a_command_line_as_typer_does(line, monkeypatch):
-    seen = []
-    monkeypatch.setattr(diagnose, "diagnose_all", lambda *given: seen.append(given) or 0)
-    diagnose.app(args=line.split(), standalone_mode=False)
-    files, flags = plain_arguments(line.split())
-    assert seen == [(files, settings_with(**flags))]
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["-h", "--version", "--format", "--format xml", "--env --help", "-- -a", "--exit-code=1", "--nope a"],
-)
-def test_anything_else_is_left_to_typer(line):
-    assert plain_arguments(line.split()) is None
-
-
 def test_a_plain_diagnosis_loads_nothing_heavy():
     script = "import sys; from logsense.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
     done = subprocess.run(
-        [sys.executable, "-c", script, EXAMPLE], capture_output=True, text=True, env={}, check=True
+        [sys.executable, "-c", script, "--format", "text", "--env", EXAMPLE, EXAMPLE],
+        capture_output=True,
+        text=True,
+        env={},
+        check=True,
     )
     assert done.stdout.startswith("known")
-    assert not {"typer", "rich.console", "numpy", "pydantic"} & set(done.stderr.split())
+    assert not {"rich", "numpy", "pydantic", "httpx"} & set(done.stderr.split())
+    assert "logsense.cli.commands." not in done.stderr
 
 
 def test_the_report_is_the_same_with_and_without_rich(monkeypatch):

@@ -1,0 +1,60 @@
+"""`logsense` takes either files or a command's name, which a typer group cannot."""
+
+import os
+import sys
+from functools import partial
+from importlib import import_module
+from itertools import dropwhile
+from typing import Any
+
+from typer.core import TyperCommand
+from typer.main import get_command
+
+from logsense.cli.commands import NAMES
+
+_HELP: dict[str, Any] = {"help_option_names": ["-h", "--help"]}
+
+
+class Root(TyperCommand):
+    """The contexts are `Any` because typer keeps their class private."""
+
+    def make_context(self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any) -> Any:
+        at = self._first_word(args)
+        if at < len(args) and (name := args[at]) in NAMES and "--" not in args[:at]:
+            # Options before the name are the command's. What follows `run` ends in the user's own words.
+            args = args[:at] + args[at + 1 :] if name == "run" else args[at + 1 :] + args[:at]
+            return _load(name).make_context(f"{info_name} {name}", args, parent, **extra, **_HELP)
+        for parameter in self.params:
+            parameter.process_value = partial(_as_typed, parameter)  # type: ignore[method-assign]
+        return super().make_context(info_name, args, parent, **extra, **_HELP)
+
+    def _first_word(self, args: list[str]) -> int:
+        """The index of the first argument that is neither an option nor an option's value."""
+        context = self.context_class(
+            self, allow_interspersed_args=False, ignore_unknown_options=True, resilient_parsing=True, **_HELP
+        )
+        words = self.make_parser(context).parse_args(list(args))[0].get("files") or ()
+        return len(args) - len(list(dropwhile(lambda word: word.startswith("-") and word != "-", words)))
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            try:
+                return super().invoke(ctx) if ctx.command is self else ctx.command.invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # typer would exit with 1, which means that a failure was found
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flush complains
+            return 141
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands, each with its own --help"):
+            formatter.write_dl([(name, _load(name).get_short_help_str(80)) for name in NAMES])
+
+
+def _load(name: str) -> Any:
+    return get_command(import_module(f"logsense.cli.commands.{name}").app)
+
+
+def _as_typed(parameter: Any, context: Any, value: Any) -> Any:
+    """Skips typer's conversion, which text does not need: it imports pydantic, slower than a diagnosis."""
+    return parameter.callback(context, parameter, value) if parameter.callback else value
