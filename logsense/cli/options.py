@@ -14,7 +14,7 @@ _PATHS = ("env", "baseline", "history", "model")
 def settings_of(context: typer.Context) -> Settings:
     """The settings file, overridden by the command's parameters of the same names."""
     given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
-    flags = {name: given[name] for name in ("output", "exit_code") if name in given}
+    flags: dict[str, Any] = {name: given[name] for name in ("output", "exit_code") if name in given}
     flags |= {name: Path(given[name]) for name in _PATHS if name in given}
     if "signatures" in given:
         flags["signatures"] = tuple(map(Path, given["signatures"]))
