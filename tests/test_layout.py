@@ -6,8 +6,8 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "logsense"
 ORDER = (
-    "errors locate textfile textrules report settings redact ingest cleaning threads knowledge extract predict reason "
-    "history engine render machine authoring training github batch cli __main__"
+    "errors locate textfile textrules report settings redact ingest cleaning threads knowledge "
+    "extract predict reason history engine render machine authoring training github batch cli __main__"
 )
 TANGLED = {"knowledge", "extract"}
 

@@ -24,8 +24,6 @@ class Root(TyperCommand):
             # Options before the name are the command's. What follows `run` ends in the user's own words.
             args = args[:at] + args[at + 1 :] if name == "run" else args[at + 1 :] + args[:at]
             return _load(name).make_context(f"{info_name} {name}", args, parent, **extra, **_HELP)
-        for parameter in self.params:
-            parameter.process_value = partial(_as_typed, parameter)  # type: ignore[method-assign]
         return super().make_context(info_name, args, parent, **extra, **_HELP)
 
     def _first_word(self, args: list[str]) -> int:
@@ -35,6 +33,11 @@ class Root(TyperCommand):
         )
         words = self.make_parser(context).parse_args(list(args))[0].get("files") or ()
         return len(args) - len(list(dropwhile(lambda word: word.startswith("-") and word != "-", words)))
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for parameter in self.get_params(ctx):
+            parameter.process_value = partial(_as_typed, parameter)  # type: ignore[method-assign]
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
         try:
