@@ -27,6 +27,8 @@ def _run() -> int:
     from logsense.cli.output import UNUSABLE, complain
 
     try:
+        if sys.stdout is None:
+            raise LogsenseError("standard output is closed")
         return int(app(prog_name="logsense", standalone_mode=False) or 0)
     except TyperException as error:
         if (message := error.format_message()).startswith("Usage:"):  # a group of commands, with none named
