@@ -16,11 +16,10 @@ class DataHook(BuildHookInterface):  # type: ignore[type-arg]
         if version == "editable":  # it reads the checkout's own folders
             return
         sys.path.insert(0, self.root)
-        from logsense.knowledge.indexing import built_in_index
-        from logsense.knowledge.store import INDEX_NAME, write_index
+        from logsense.knowledge.loading import INDEX_NAME, write_index
 
         index = Path(self._scratch.name, INDEX_NAME)
-        write_index(built_in_index(), index)
+        write_index(index)
         included = {str(index): f"logsense/signatures/{INDEX_NAME}"}
         for pattern in SHIPPED:
             for path in sorted(Path(self.root).glob(pattern)):

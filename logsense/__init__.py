@@ -10,11 +10,34 @@ from logsense.errors import LogsenseError
 
 if TYPE_CHECKING:
     from logsense.engine import diagnose
-    from logsense.report import Evidence, Fact, Finding, Report
+    from logsense.report import (
+        Alternative,
+        Evidence,
+        Fact,
+        Finding,
+        Harmless,
+        Report,
+        Similar,
+        Step,
+        Unsupported,
+    )
     from logsense.threads.posts import Post
 
 __version__ = "0.1.0"
-__all__ = ["Evidence", "Fact", "Finding", "LogsenseError", "Post", "Report", "diagnose"]
+__all__ = [
+    "Alternative",
+    "Evidence",
+    "Fact",
+    "Finding",
+    "Harmless",
+    "LogsenseError",
+    "Post",
+    "Report",
+    "Similar",
+    "Step",
+    "Unsupported",
+    "diagnose",
+]
 
 
 def __getattr__(name: str) -> Any:

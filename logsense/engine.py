@@ -9,16 +9,17 @@ from typing import BinaryIO
 
 from logsense.errors import InputError, LogsenseError
 from logsense.extract.digest import Digest
-from logsense.extract.log import Log
+from logsense.extract.log import read_log
 from logsense.extract.scan import scan
 from logsense.history.terms import shortened, terms_of
 from logsense.ingest.source import Member, read_path, read_stream
-from logsense.knowledge.database import Database, load_database
+from logsense.knowledge.database import Database
+from logsense.knowledge.loading import load_database
 from logsense.predict.models import load_models
-from logsense.reason.candidates import sort_lines
 from logsense.reason.conclusion import conclude
 from logsense.reason.members import merge, place
-from logsense.reason.scoring import baseline_key
+from logsense.reason.scoring import baseline_key, rows_of
+from logsense.reason.triage import triage_lines
 from logsense.report import Report
 from logsense.threads.posts import Post, PostStart, join_posts
 
@@ -58,7 +59,8 @@ def diagnose(
         is_empty &= digest.is_empty
         if history is not None:
             text = shortened("\n".join([text, *digest.lines.values()]))
-        report = conclude(sort_lines(Log(digest, database, posts, environment)), models, usual)
+        triage = triage_lines(read_log(digest, database, posts, environment))
+        report = conclude(triage, rows_of(triage, models.features), models, usual)
         reports.append(
             place(replace(report, notes=(*member.notes, *report.notes)), member.name, member.origin)
         )

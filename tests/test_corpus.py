@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import logsense
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.training.cases import read_cases
 from logsense.training.judging import judge
 

@@ -2,14 +2,11 @@ import ast
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import pytest
-
 PACKAGE = Path(__file__).parent.parent / "logsense"
 ORDER = (
     "errors locate textfile textrules report settings redact ingest cleaning threads knowledge "
     "extract predict reason history engine render machine authoring training github batch cli __main__"
 )
-TANGLED = {"knowledge", "extract"}
 
 
 def test_imports_run_one_way():
@@ -45,13 +42,5 @@ def imports():
     return graph
 
 
-@pytest.mark.parametrize(
-    "folders",
-    [
-        pytest.param(TANGLED, marks=pytest.mark.xfail(reason="being rewritten"), id="tangled"),
-        pytest.param(set(ORDER.split()) - TANGLED, id="others"),
-    ],
-)
-def test_no_modules_import_each_other_in_a_circle(folders):
-    graph = {name: wanted for name, wanted in imports().items() if name.split(".")[1] in folders}
-    TopologicalSorter(graph).prepare()  # its error names the circle
+def test_no_modules_import_each_other_in_a_circle():
+    TopologicalSorter(imports()).prepare()  # its error names the circle

@@ -12,8 +12,7 @@ from typing import Annotated
 import typer
 
 from logsense.errors import LogsenseError
-from logsense.knowledge.database import load_database
-from logsense.knowledge.proofs import fix_digest
+from logsense.knowledge.loading import load_database
 
 from .proof import Outcome, attempt
 from .recipe import Trial, read_trials
@@ -77,7 +76,7 @@ def _current_fixes(trials: list[Trial]) -> dict[str, str]:
     database = load_database()
     if unknown := sorted({trial.recipe for trial in trials if trial.cause not in database.causes}):
         raise LogsenseError(f"No signature for the recipe {', '.join(unknown)}.")
-    return {trial.cause: fix_digest(database.signature(trial.cause)) for trial in trials}
+    return {trial.cause: database.causes[trial.cause].fix_digest for trial in trials}
 
 
 def _named(trials: list[Trial], names: list[str]) -> list[Trial]:

@@ -2,48 +2,50 @@
 
 from collections.abc import Iterator
 
-from logsense.extract.log import Log
+from logsense.extract.log import Log, read_log
 from logsense.extract.scan import scan
-from logsense.knowledge.database import Database, Entry
+from logsense.knowledge.database import Database
+from logsense.knowledge.schema import Cause, Entry, FactReader, Support, Table, Wording
 from logsense.reason.advice import unsupported_part
-from logsense.reason.candidates import sort_lines
 from logsense.reason.ranking import rank
+from logsense.reason.triage import triage_lines
 
 
-def run_examples(section: str, name: str, entry: Entry, database: Database) -> Iterator[str]:
-    examples = entry.get("examples", {})
-    if section == "facts":
-        for text, wanted in examples.items():
+def run_examples(name: str, entry: Entry, database: Database) -> Iterator[str]:
+    if isinstance(entry, FactReader):
+        for text, wanted in entry.examples.items():
             fact = _read(text, database).facts.at(name, 1)
             if (value := ", ".join(fact.values) if fact else "") != wanted:
                 yield f"the example {_brief(text)} gives {value!r}, not {wanted!r}"
-        return
-    for kind in ("hit", "miss"):
-        for number, text in enumerate(examples.get(kind, ()), 1):
-            log = _read(text, database)
-            if section == "causes":
-                problem = (_hit_problem if kind == "hit" else _miss_problem)(name, log)
-            else:
-                matches = _matches(section, entry, log)
-                problem = None if matches == (kind == "hit") else "matches" if matches else "does not match"
-            if problem:
-                yield f"{kind} example {number} {problem}: {_brief(text)}"
+    elif not isinstance(entry, Table):
+        for kind, texts in entry.examples._asdict().items():
+            for number, text in enumerate(texts, 1):
+                log = _read(text, database)
+                if isinstance(entry, Cause):
+                    problem = (_hit_problem if kind == "hit" else _miss_problem)(name, log)
+                else:
+                    matches = _matches(entry, log)
+                    problem = (
+                        None if matches == (kind == "hit") else "matches" if matches else "does not match"
+                    )
+                if problem:
+                    yield f"{kind} example {number} {problem}: {_brief(text)}"
 
 
 def _read(text: str, database: Database) -> Log:
-    return Log(scan([text.encode()], database), database)
+    return read_log(scan([text.encode()], database), database)
 
 
-def _matches(section: str, entry: Entry, log: Log) -> bool:
-    if section == "wordings":
-        return any(log.matcher.hits(pattern) for pattern in entry["pattern"])
+def _matches(entry: Wording | Support, log: Log) -> bool:
+    if isinstance(entry, Wording):
+        return any(map(log.matcher.hits, entry.pattern))
     return unsupported_part(entry, log, 1) is not None
 
 
 def _hit_problem(cause: str, log: Log) -> str | None:
-    lines = sort_lines(log)
+    lines = triage_lines(log)
     first = next(iter(rank(lines.failures, log)), None)
-    if log.database.causes[cause]["kind"] == "harmless":
+    if log.database.causes[cause].kind == "harmless":
         if first:
             return f"is still a failure, at line {first.line} ({first.cause or 'no cause'})"
         return None if any(choice.match.cause == cause for choice in lines.harmless) else "is not matched"
@@ -58,7 +60,7 @@ def _hit_problem(cause: str, log: Log) -> str | None:
 
 
 def _miss_problem(cause: str, log: Log) -> str | None:
-    lines = sort_lines(log)
+    lines = triage_lines(log)
     named = [candidate.cause for candidate in rank(lines.failures, log)[:1]]
     return "gives this cause" if cause in named + [choice.match.cause for choice in lines.harmless] else None
 

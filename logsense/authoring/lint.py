@@ -1,13 +1,24 @@
 """Mistakes that show in one file of the database, without running its examples."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from logsense.knowledge.anchors import parse
-from logsense.knowledge.conditions import clauses
-from logsense.knowledge.database import Database, Entry
-from logsense.knowledge.indexing import conditions_of, messages_of
+from logsense.knowledge.compiling import own_patterns
+from logsense.knowledge.database import Database
+from logsense.knowledge.schema import (
+    Cause,
+    Entry,
+    Lookup,
+    Reading,
+    Rule,
+    Seen,
+    StepTemplate,
+    Support,
+    Test,
+    Wording,
+    parts,
+)
+from logsense.knowledge.syntax import Node, parse
 from logsense.knowledge.templates import placeholder_names
 
 _DANGERS = {
@@ -19,78 +30,88 @@ _DANGERS = {
 }
 
 
-def lint(section: str, name: str, entry: Entry, database: Database) -> Iterator[str]:
-    tests = [test for _, test in clauses(conditions_of(entry)) if isinstance(test, dict)]
-    patterns = [pattern for message in messages_of(entry) for pattern in message.get("pattern", ())]
-    for pattern in (*patterns, *(test["matches"] for test in tests if "matches" in test)):
-        if _can_run_away(parse(pattern)):
+def lint(name: str, entry: Entry, database: Database) -> Iterator[str]:
+    tests = [
+        part.operands[0] for part in parts(entry) if isinstance(part, Test) and part.operator == "matches"
+    ]
+    for pattern in (*own_patterns(entry), *tests):
+        if _can_run_away([parse(pattern)]):
             yield f"'{pattern}' can run away: a repeat holds a repeat or a choice that reads the same text"
     yield from _unfilled_names(entry, database)
-    for step in (*entry.get("fix", ()), *entry.get("ask", ())):
+    for step in (part for part in parts(entry) if isinstance(part, StepTemplate)):
         for caution, danger in _DANGERS.items():
-            if danger.search(step.get("run", "")) and caution not in step.get("caution", ()):
-                yield f'`{step["run"]}` needs caution = "{caution}"'
-    if section == "causes":
+            if danger.search(step.run or "") and caution not in step.caution:
+                yield f'`{step.run}` needs caution = "{caution}"'
+    if isinstance(entry, Cause):
         yield from _cause_problems(name, entry, database)
 
 
-def _cause_problems(name: str, entry: Entry, database: Database) -> Iterator[str]:
+def _cause_problems(name: str, cause: Cause, database: Database) -> Iterator[str]:
     if name in database.ancestors(name):
         yield "it is its own ancestor"
-    for other in entry.get("beats", ()):
+    for other in map(database.current_id, cause.beats):
         if other not in database.causes:
             yield f"it beats {other}, which does not exist"
         elif database.outranks(other, name):
             yield f"it beats {other}, which outranks it"
-    if not entry.get("fix") and entry["kind"] != "harmless":
+    for alias in cause.aliases:
+        if alias != name and alias in database.causes:
+            yield f"its alias {alias} is the id of another cause"
+    if not cause.fix and cause.kind != "harmless":
         yield "it has no [[fix]]"
-    if any(
-        "TODO" in text for text in (entry["title"], entry["why"], *(s["text"] for s in entry.get("fix", ())))
-    ):
+    if any("TODO" in text for text in (cause.title, cause.why, *(step.text for step in cause.fix))):
         yield "it is still a draft: replace each TODO"
-    for kind in ("hit", "miss"):
-        if not entry.get("examples", {}).get(kind):
+    for kind, texts in cause.examples._asdict().items():
+        if not texts:
             yield f"it has no {kind} example"
-
-
-def _unfilled_names(entry: Entry, database: Database) -> Iterator[str]:
-    patterns = [pattern for message in messages_of(entry) for pattern in database.patterns(message)]
-    known = {*database.facts, *entry.get("values", ()), *re.findall(r"\(\?P<(\w+)>", " ".join(patterns))}
-    known |= {"demangled"} if "symbol" in known else set()
-    steps = [*entry.get("fix", ()), *entry.get("ask", ())]
-    templates = [entry.get("text", ""), *(step.get(key, "") for step in steps for key in ("text", "run"))]
-    templates += [read.get("value", "{value}") for read in entry.get("read", ())]
-    used = {lookup["key"].partition(".")[0] for lookup in entry.get("values", {}).values()}
-    for name, test in clauses(conditions_of(entry)):
-        used |= {name.partition(".")[0]} - {"seen"}
-        options = test.get("pattern", ()) if isinstance(test, Mapping) else test
-        templates += [options] if isinstance(options, str) else options
-    used |= {name for template in templates for name in placeholder_names(template)}
-    for name in sorted(used - known):
-        yield f"nothing fills {{{name}}}: it is no capture, fact or entry of [values]"
-    for key in ("title", "why"):
-        if placeholder_names(entry.get(key, "")):
+    for key, text in (("title", cause.title), ("why", cause.why)):
+        if placeholder_names(text):
             yield f"{key} is the same for every log, and takes no placeholder"
 
 
-def _can_run_away(sequence: Any, *, is_repeated: bool = False) -> bool:
+def _unfilled_names(entry: Entry, database: Database) -> Iterator[str]:
+    patterns, templates, names = own_patterns(entry), list[str](), list[str]()
+    for part in parts(entry):
+        match part:
+            case Rule():
+                patterns += database.patterns(part)
+            case Seen():
+                patterns += database.patterns(part)
+                templates += part.pattern
+            case StepTemplate():
+                templates += [part.text, part.run or ""]
+            case Support():
+                templates.append(part.text)
+            case Reading():
+                templates.append(part.value)
+            case Lookup():
+                names.append(part.key)
+            case Test():
+                names.append(part.name)
+                templates += part.operands if part.operator == "is" else ()
+    known = {*database.facts, *re.findall(r"\(\?P<(\w+)>", " ".join(patterns))}
+    known.update(
+        entry.values if isinstance(entry, Cause | Wording | Support) else (),
+        ["demangled"] * ("symbol" in known),
+    )
+    used = {name.partition(".")[0] for name in names}.union(*map(placeholder_names, templates))
+    for name in sorted(used - known):
+        yield f"nothing fills {{{name}}}: it is no capture, fact or entry of [values]"
+
+
+def _can_run_away(nodes: Sequence[Node], *, is_repeated: bool = False) -> bool:
     """An unbounded repeat whose body can split one text in several ways, such as (a+)+ or (a|aa)*."""
-    items = [(str(operator), argument) for operator, argument in sequence]
-    is_pinned = any(name in ("LITERAL", "IN") for name, _ in items)  # each round needs a fixed character
+    is_pinned = any(n.kind in ("literal", "set") and n.least == n.most == 1 for n in nodes)  # in each round
     is_loose = is_repeated and not is_pinned
-    for name, argument in items:
-        if name in ("MAX_REPEAT", "MIN_REPEAT"):
-            is_unbounded = argument[1] > 30
-            is_wild = [str(operator) for operator, _ in argument[2]] == ["ANY"]
-            if is_unbounded and (is_loose or (is_repeated and is_wild)):
-                return True
-            if _can_run_away(argument[2], is_repeated=is_unbounded or is_loose):
-                return True
-        elif name == "SUBPATTERN" and _can_run_away(argument[3], is_repeated=is_loose):
+    for node in nodes:
+        is_unbounded = node.most is None or node.most > 30
+        if is_unbounded and (is_loose or (is_repeated and (node.kind, node.text) == ("set", "."))):
             return True
-        elif name == "BRANCH":
-            if is_repeated and len(items) <= 2 and not all(map(len, argument[1])):
+        if node.kind == "group":
+            if is_unbounded and any(
+                a != b and a == b[: len(a)] for a in node.branches for b in node.branches
+            ):
                 return True
-            if any(_can_run_away(branch, is_repeated=is_loose) for branch in argument[1]):
+            if any(_can_run_away(branch, is_repeated=is_unbounded or is_loose) for branch in node.branches):
                 return True
     return False

@@ -9,15 +9,16 @@ from logsense.knowledge.proofs import proven_on
 def list_causes(database: Database) -> list[dict[str, Any]]:
     records = []
     for cause in database.active_causes():
-        signature = database.signature(cause)
+        signature = database.causes[cause]
         tools = proven_on(cause, signature)
         records.append(
             {
                 "id": cause,
-                "title": signature["title"],
-                "parent": signature.get("parent"),
-                "catch_all": signature.get("catch_all", False),
-                "kind": signature["kind"],
+                "title": signature.title,
+                "parent": signature.parent,
+                "catch_all": signature.catch_all,
+                "kind": signature.kind,
+                "aliases": list(signature.aliases),
                 "proven": bool(tools),
                 "proven_with": list(tools),
             }

@@ -69,7 +69,11 @@ def _clusters(by_fingerprint: dict[str, list[Row]], database: Database) -> list[
     leads = {name: _lead(by_fingerprint[name]) for name in commonest}
     words = {name: words_of(lead.key_line) for name, lead in leads.items()}
     # Crashes all say the same. Only their fingerprints, which hold the top frames, tell them apart.
-    crashes = {name for name, lead in leads.items() if database.causes.get(lead.cause, {}).get("crash")}
+    crashes = {
+        name
+        for name, lead in leads.items()
+        if lead.cause in database.causes and database.causes[lead.cause].crash
+    }
     vague = {
         name
         for name in commonest
@@ -100,4 +104,4 @@ def _lead(rows: Sequence[Row]) -> Row:
 
 
 def _title(cause: str, database: Database) -> str:
-    return str(database.signature(cause)["title"])
+    return database.causes[cause].title

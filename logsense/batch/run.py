@@ -23,7 +23,7 @@ from logsense.batch.summary import Summary
 from logsense.batch.tables import write_tables
 from logsense.errors import LogsenseError
 from logsense.history.index import INDEX_NAME, PastIssue, write_index
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.predict.models import load_models
 from logsense.redact import redact
 

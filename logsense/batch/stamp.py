@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import logsense
-from logsense.knowledge.store import INDEX_NAME
+from logsense.knowledge.loading import INDEX_NAME
 from logsense.locate import data_folder
 from logsense.predict.models import MODEL_FILE
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from logsense.batch.groups import Group
 from logsense.batch.rows import Row
-from logsense.render.wording import printable
+from logsense.render.phrases import printable
 
 _SHOWN = 8
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from logsense.batch.groups import Group
 from logsense.batch.rows import Row
-from logsense.render.wording import printable
+from logsense.render.phrases import printable
 
 _LONGEST_CELL = 32_000  # Excel holds 32,767 characters
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.

@@ -3,7 +3,7 @@
 import sys
 from typing import IO
 
-from logsense.render.wording import printable
+from logsense.render.phrases import printable
 from logsense.report import Report
 
 UNUSABLE = 2

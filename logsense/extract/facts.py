@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from logsense.extract.matcher import Hit, Matcher
+from logsense.knowledge.database import Database
 from logsense.knowledge.tables import look_up
 from logsense.knowledge.templates import fill_text
 from logsense.report import Fact
@@ -23,9 +24,11 @@ class _Reading(NamedTuple):
 class Facts:
     """`environment` is the output of `logsense env`, where the user gave it."""
 
-    def __init__(self, matcher: Matcher, thread: Thread, environment: Matcher | None = None) -> None:
+    def __init__(
+        self, database: Database, matcher: Matcher, thread: Thread, environment: Matcher | None
+    ) -> None:
         self._matcher, self._thread, self._environment = matcher, thread, environment
-        self._database = matcher.database
+        self._database = database
         self._readings: dict[str, list[_Reading]] = {}
         self._best: dict[tuple[str, int], list[_Reading]] = {}
 
@@ -40,15 +43,13 @@ class Facts:
         if not readings:
             return None
         entry = self._database.facts[name]
-        if entry.get("many"):
+        if entry.many:
             chosen = readings[0]
             values = tuple(dict.fromkeys(reading.value for reading in readings))[:_MOST_VALUES]
         else:
             chosen = min(readings, key=lambda reading: abs((reading.line or 0) - line))
             values = (chosen.value,)
-        return Fact(
-            value=chosen.value, line=chosen.line, label=entry["label"], values=values, post=chosen.post
-        )
+        return Fact(value=chosen.value, line=chosen.line, label=entry.label, values=values, post=chosen.post)
 
     def _best_in_post(self, name: str, post: int) -> list[_Reading]:
         if (name, post) not in self._best:
@@ -56,7 +57,7 @@ class Facts:
             nearest = min((distance for distance, _ in near), default=None)
             readings = sorted((r for d, r in near if d == nearest), key=lambda reading: -reading.trust)
             least = readings[0].trust if readings else 0
-            if self._database.facts[name].get("many"):
+            if self._database.facts[name].many:
                 least = min(least, _TRUST["form"])  # a form may name the card that the tool overlooked
             self._best[name, post] = [reading for reading in readings if reading.trust >= least]
         return self._best[name, post]
@@ -66,20 +67,20 @@ class Facts:
             return self._readings[name]
         readings = self._readings[name] = []
         entry = self._database.facts[name]
-        for read in entry.get("read", ()):
-            template, trust = read.get("value", "{value}"), _TRUST[read["trust"]]
-            for pattern in read["pattern"]:
+        for read in entry.read:
+            template, trust = read.value, _TRUST[read.trust]
+            for pattern in read.pattern:
                 for hit in self._matcher.hits(pattern):
                     if value := _value(template, hit):
                         readings.append(_Reading(value, hit.line, self._thread.post(hit.line), trust))
                 for hit in self._environment.hits(pattern) if self._environment else ():
                     if value := _value(template, hit):
                         readings.append(_Reading(value, None, 0, trust and _TRUST["env"]))
-        for lookup in entry.get("derive", ()):
-            table = self._database.tables[lookup["table"]]
-            for source in list(self._read(lookup["key"])) if lookup["key"] in self._database.facts else ():
+        for lookup in entry.derive:
+            table = self._database.tables[lookup.table]
+            for source in list(self._read(lookup.key)) if lookup.key in self._database.facts else ():
                 trust = min(source.trust, _TRUST["form"])
-                cells = look_up(table, source.value, lookup["column"])
+                cells = look_up(table, source.value, lookup.column)
                 readings += [source._replace(value=cell, trust=trust) for cell in cells]
         readings.sort(key=lambda reading: reading.line or 0)
         return readings

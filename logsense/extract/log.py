@@ -1,6 +1,7 @@
-"""A digest with everything that is read from it on demand."""
+"""A digest with all that the signatures read from it: matches, facts, and the part that each line plays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from logsense.extract.digest import Digest
 from logsense.extract.facts import Facts
@@ -11,16 +12,23 @@ from logsense.threads.posts import PostStart, find_posts
 from logsense.threads.thread import Thread
 
 
-class Log:
-    def __init__(
-        self,
-        digest: Digest,
-        database: Database,
-        posts: Sequence[PostStart] | None = None,
-        environment: Digest | None = None,
-    ) -> None:
-        self.digest, self.database, self.lines = digest, database, digest.lines
-        self.thread = Thread(posts or find_posts(digest.lines))
-        self.matcher = Matcher(digest, database)
-        self.facts = Facts(self.matcher, self.thread, Matcher(environment, database) if environment else None)
-        self.structure = Structure(self.matcher, self.thread)
+class Log(NamedTuple):
+    digest: Digest
+    database: Database
+    thread: Thread
+    matcher: Matcher
+    facts: Facts
+    structure: Structure
+
+    @property
+    def lines(self) -> Mapping[int, str]:
+        return self.digest.lines
+
+
+def read_log(
+    digest: Digest, database: Database, posts: Sequence[PostStart] | None = None, env: Digest | None = None
+) -> Log:
+    thread = Thread(posts or find_posts(digest.lines))
+    matcher = Matcher(digest.lines, database)
+    facts = Facts(database, matcher, thread, Matcher(env.lines, database) if env else None)
+    return Log(digest, database, thread, matcher, facts, Structure(digest.lines, database, matcher, thread))

@@ -1,6 +1,6 @@
-"""Where each pattern matches in a digest. A pattern runs only on lines that hold its literal text."""
+"""Where each pattern matches in a digest. A pattern runs once, on the lines that the prefilter names."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate, islice
@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 import regex
 
-from logsense.extract.digest import Digest
 from logsense.knowledge.database import Database
-from logsense.knowledge.finder import holds_all
 from logsense.knowledge.patterns import TIMEOUT_SECONDS, compiled
-from logsense.knowledge.searches import finder_for
 
-_WRAP_LINES = 2  # a wrapped message may reach this many lines to each side of its anchor
+_LINES_ABOVE, _LINES_BELOW = 3, 2  # how far a wrapped message may reach from where the prefilter saw its end
+_JOINED_LINES = 6  # to find a wrapped message, lines are searched in runs of this many too, which overlap
 _JOINED = 40  # a line that is longer may have been wrapped, and joined again, which leaves blank lines
 _MOST_BLANKS = 4
 _LONG_LINE = 3000
@@ -30,27 +28,36 @@ class Hit(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, digest: Digest, database: Database) -> None:
-        self.digest, self.database = digest, database
-        self.timed_out: set[str] = set()
-        self._numbers = list(digest.lines)
-        self._texts = list(digest.lines.values())
-        # Without white space, neither padding nor a line break cuts a pattern's literal text.
-        self._squeezed = ["".join(text.split()).encode("utf-8", "replace").lower() for text in self._texts]
-        self._row_ends = list(accumulate(map(len, self._squeezed)))
-        self._hits: dict[str, list[Hit]] = {}
-        self._anchor_ends: dict[str, list[list[int]]] = {}  # by pattern, for each of its anchors
-        finder = finder_for(database, "digest")
-        for anchor, ends in finder.find(b"".join(self._squeezed)).items():
-            for pattern in finder.anchors.patterns[anchor]:
-                self._anchor_ends.setdefault(pattern, []).append(ends)
+    """Hits are worked out on first use, since most conditions are never asked."""
 
-    def anchored_patterns(self) -> list[str]:
-        return sorted(self._anchor_ends)
+    def __init__(self, lines: Mapping[int, str], database: Database) -> None:
+        self.timed_out: set[str] = set()
+        self._lines, self._database = lines, database
+        self._hits: dict[str, list[Hit]] = {}
+        self._numbers = [number for number, text in lines.items() if text]
+        rows = [" ".join(lines[number].split()).encode("utf-8", "replace") for number in self._numbers]
+        self._starts = list(accumulate((len(row) + 1 for row in rows), initial=1))
+        text = b"\n".join([b"", *rows, b""])
+        self._ends = database.context.find(text) | database.messages.find(text)
+        for first_break in (_JOINED_LINES // 2, _JOINED_LINES):
+            joined = bytearray(text.replace(b"\n", b" "))
+            for start in self._starts[first_break::_JOINED_LINES]:
+                joined[start - 1] = ord("\n")
+            for pattern, ends in database.messages.find(bytes(joined)).items():
+                if self._may_wrap(pattern):
+                    self._ends[pattern] = sorted({*ends, *self._ends.get(pattern, ())})
+
+    def _may_wrap(self, pattern: str) -> bool:
+        """Only a specific cause's. A looser pattern would join lines that are apart."""
+        causes = [self._database.causes[name] for name in self._database.causes_by_pattern.get(pattern, ())]
+        return bool(causes) and " " in pattern and not any(cause.catch_all for cause in causes)
+
+    def possible_patterns(self) -> list[str]:
+        return sorted(self._ends)
 
     def hits(self, pattern: str, filled: str | None = None) -> list[Hit]:
         """In the order of the log. `filled` is the pattern with its placeholders filled in."""
-        if pattern not in self._anchor_ends:
+        if pattern not in self._ends:
             return []
         source = filled or pattern
         if source not in self._hits:
@@ -67,69 +74,73 @@ class Matcher:
         return self._hits[source]
 
     def _search(self, pattern: str, source: str) -> Iterator[Hit]:
-        texts = self.database.texts[pattern]
-        may_span_lines = "\\n" in source or (" " in source and pattern in self.database.wrappable)
-        rows = {bisect_left(self._row_ends, end) for ends in self._anchor_ends[pattern] for end in ends}
-        for row in sorted(rows):
-            hits = self._in_line(pattern, source, row) if holds_all(self._squeezed[row], texts) else []
-            if not hits and may_span_lines:
-                hits = self._across_lines(source, row, texts)
+        finditer, may_wrap, matched = compiled(source).finditer, self._may_wrap(pattern), set()
+        for line, columns in self._places(pattern).items():
+            text = self._lines[line]
+            hits = [
+                Hit(line, found[0], _captures(found), line)
+                for start, end in _spans_to_search(len(text), columns)
+                for found in islice(finditer(text, start, end, timeout=TIMEOUT_SECONDS), _MATCHES_PER_LINE)
+            ]
+            if hits:
+                matched.add(line)
+            elif may_wrap or "\\n" in source:
+                hits = [hit for hit in self._across_lines(source, line) if hit.line not in matched]
             yield from hits
 
-    def _in_line(self, pattern: str, source: str, row: int) -> list[Hit]:
-        line, text, finditer = self._numbers[row], self._texts[row], compiled(source).finditer
-        return [
-            Hit(line, found[0], _captures(found), line)
-            for start, end in _spans_to_search(text, self.database.words[pattern][0])
-            for found in islice(finditer(text, start, end, timeout=TIMEOUT_SECONDS), _MATCHES_PER_LINE)
-        ]
+    def _places(self, pattern: str) -> dict[int, list[int]]:
+        """By line: about where in it a match may end."""
+        places: dict[int, list[int]] = {}
+        starts, last = self._starts, len(self._numbers)
+        for end in self._ends[pattern] if last else ():
+            row = bisect_right(starts, end - 1, 1, last) - 1
+            places.setdefault(self._numbers[row], []).append(end - starts[row])
+        return places
 
-    def _across_lines(self, source: str, row: int, texts: list[list[bytes]]) -> list[Hit]:
+    def _across_lines(self, source: str, line: int) -> list[Hit]:
         """As the lines stand, or else without the blank ones that joining a wrapped line left."""
-        reach = _WRAP_LINES + _MOST_BLANKS
-        rows = range(max(0, row - reach), min(len(self._numbers), row + reach + 1))
-        if not holds_all(b"".join(self._squeezed[rows.start : rows.stop]), texts):
-            return []
-        consecutive = [r for r in rows if self._numbers[r] - self._numbers[row] == r - row]
+        lines, first, last = self._lines, line, line
+        while first - 1 in lines and line - first < _LINES_ABOVE + _MOST_BLANKS:
+            first -= 1
+        while last + 1 in lines and last - line < _LINES_BELOW + _MOST_BLANKS:
+            last += 1
         closed_up: list[int] = []
-        for r in consecutive:
-            if self._texts[r] or not closed_up or len(self._texts[closed_up[-1]]) <= _JOINED:
-                closed_up.append(r)
-        as_they_stand, closed_up = _around(row, consecutive), _around(row, closed_up)
-        hits = list(self._in_rows(source, row, as_they_stand))
-        return hits if hits or closed_up == as_they_stand else list(self._in_rows(source, row, closed_up))
+        for number in range(first, last + 1):
+            if lines[number] or not closed_up or len(lines[closed_up[-1]]) <= _JOINED:
+                closed_up.append(number)
+        as_they_stand, closed_up = _around(line, list(range(first, last + 1))), _around(line, closed_up)
+        hits = list(self._in_lines(source, line, as_they_stand))
+        return hits if hits or closed_up == as_they_stand else list(self._in_lines(source, line, closed_up))
 
-    def _in_rows(self, source: str, row: int, rows: list[int]) -> Iterator[Hit]:
-        text, lines = "\n".join([self._texts[r] for r in rows]), [self._numbers[r] for r in rows]
+    def _in_lines(self, source: str, line: int, numbers: list[int]) -> Iterator[Hit]:
+        text = "\n".join([self._lines[number] for number in numbers])
         if len(text) > _LONG_LINE:
             return
         for found in compiled(source).finditer(text, timeout=TIMEOUT_SECONDS):
             matched = found[0].strip()
             index = text.count("\n", 0, found.end() - len(found[0].lstrip()))
-            start, last = lines[index], lines[index + matched.count("\n")]
+            start, last = numbers[index], numbers[index + matched.count("\n")]
             crosses_a_gap = "\n\n" in matched and "\\n" not in source
-            if start <= self._numbers[row] <= last and start < last and not crosses_a_gap:
+            if start <= line <= last and start < last and not crosses_a_gap:
                 captures = _captures(found)
-                key = lines[text.count("\n", 0, found.start("key"))] if "key" in captures else start
+                key = numbers[text.count("\n", 0, found.start("key"))] if "key" in captures else start
                 yield Hit(key, " ".join(matched.split()), captures, last)
 
 
-def _around(row: int, rows: list[int]) -> list[int]:
-    index = rows.index(row)
-    return rows[max(0, index - _WRAP_LINES) : index + _WRAP_LINES + 1]
+def _around(line: int, numbers: list[int]) -> list[int]:
+    index = numbers.index(line)
+    return numbers[max(0, index - _LINES_ABOVE) : index + _LINES_BELOW + 1]
 
 
 def _captures(found: regex.Match[str]) -> dict[str, str]:
     return {name: value for name, value in found.groupdict().items() if value}
 
 
-def _spans_to_search(text: str, anchors: list[bytes]) -> list[tuple[int, int]]:
-    """In a very long line, only the surroundings of the first and last few anchors."""
-    if len(text) <= _LONG_LINE:
-        return [(0, len(text))]
+def _spans_to_search(length: int, columns: list[int]) -> list[tuple[int, int]]:
+    """In a very long line, only the surroundings of the first and last few places."""
+    if length <= _LONG_LINE:
+        return [(0, length)]
     reach = _LONG_LINE // 2
-    any_anchor = "(?i)" + "|".join(anchor.decode() for anchor in anchors)
-    steps = sorted({found.start() // reach for found in compiled(any_anchor).finditer(text)})
-    if len(steps) > _PLACES_PER_LONG_LINE:
-        steps = steps[: _PLACES_PER_LONG_LINE // 2] + steps[-_PLACES_PER_LONG_LINE // 2 :]
+    steps = sorted({column // reach for column in columns})
+    del steps[_PLACES_PER_LONG_LINE // 2 : -_PLACES_PER_LONG_LINE // 2]
     return [(max(0, step - 1) * reach, (step + 2) * reach) for step in steps]

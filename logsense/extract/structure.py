@@ -1,10 +1,12 @@
 """The part that each line plays, from the wordings that have a role, and the units that lines form."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from logsense.extract.matcher import Hit, Matcher
+from logsense.knowledge.database import Database
+from logsense.knowledge.schema import Role
 from logsense.threads.thread import Thread
 
 _NOTE_GAP = 6  # a compiler's source excerpt lies between an error and its note
@@ -18,17 +20,19 @@ _RETRY_REACH = 30
 
 
 class Structure:
-    def __init__(self, matcher: Matcher, thread: Thread) -> None:
-        self._matcher, self._thread = matcher, thread
+    def __init__(
+        self, lines: Mapping[int, str], database: Database, matcher: Matcher, thread: Thread
+    ) -> None:
+        self._lines, self._database, self._matcher, self._thread = lines, database, matcher, thread
         self._roles: dict[str, dict[int, Hit]] = {}
 
-    def role(self, role: str) -> dict[int, Hit]:
+    def role(self, role: Role) -> dict[int, Hit]:
         """The lines that play a role, in order. A wording's `before` and `after` widen its reach."""
         if role not in self._roles:
             lines: dict[int, Hit] = {}
-            for wording in self._matcher.database.with_role(role):
-                before, after = wording.get("before", 0), wording.get("after", 0)
-                for pattern in wording["pattern"]:
+            for wording in self._database.with_role(role):
+                before, after = wording.before, wording.after
+                for pattern in wording.pattern:
                     for hit in self._matcher.hits(pattern):
                         last = hit.last_line + after if after else hit.line
                         for line in self._in_post_of(hit.line, range(hit.line - before, last + 1)):
@@ -91,7 +95,7 @@ class Structure:
     @cached_property
     def recovered_until(self) -> int:
         """The line up to which errors were survived: the input ends by reporting success. Else 0."""
-        lines = self._matcher.digest.lines
+        lines = self._lines
         final = [line for line, text in lines.items() if text][-_FINAL_LINES:]
         successes = self.role("success")
         ends = (n for n in reversed(final) if n in successes)

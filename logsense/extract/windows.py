@@ -1,6 +1,6 @@
 """Runs of raw lines, cut from a block and cleaned only when the input has ended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from logsense.cleaning.lines import clean_lines
@@ -31,14 +31,19 @@ def last_lines(data: bytes, count: int, most_bytes: int) -> bytes:
     return b"\n".join(pieces[1:] if is_cut and len(pieces) > 2 else pieces)
 
 
-def clean_windows(windows: Iterable[Window]) -> dict[int, str]:
-    """Where windows hold different parts of one long line, all the parts are kept."""
+def merge_windows(windows: Iterable[Window]) -> dict[int, bytes]:
+    """By line. Where windows hold different parts of one long line, all the parts are kept."""
     raw: dict[int, bytes] = {}
     for first, text in windows:
         for number, line in enumerate(text.split(b"\n"), first):
             known = raw.setdefault(number, line)
             if line != known and line not in known:
                 raw[number] = line if known in line else known + b" ... " + line
+    return raw
+
+
+def clean_runs(raw: Mapping[int, bytes]) -> dict[int, str]:
+    """Consecutive lines are cleaned together, since they share their prefixes and their wrapping."""
     lines: dict[int, str] = {}
     for _, run in groupby(enumerate(sorted(raw)), key=lambda pair: pair[1] - pair[0]):
         numbers = [number for _, number in run]

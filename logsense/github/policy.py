@@ -13,7 +13,8 @@ from logsense.github.diagnosis import diagnose_messages
 from logsense.github.news import why_no_news
 from logsense.github.thread import Thread
 from logsense.github.tried import tried_steps
-from logsense.knowledge.database import Entry, load_database
+from logsense.knowledge.loading import load_database
+from logsense.knowledge.schema import Cause
 from logsense.report import Finding
 from logsense.threads.solution import find_solution
 
@@ -66,7 +67,8 @@ def why_hands_off(thread: Thread, config: Config) -> str | None:
 
 
 def is_skipped(finding: Finding, config: Config) -> bool:
-    return any(fnmatchcase(finding.cause or "", pattern) for pattern in config.skip)
+    names = (finding.cause, *_signature(finding, config).aliases) if finding.cause else ("",)
+    return any(fnmatchcase(name, pattern) for name in names for pattern in config.skip)
 
 
 def decide(thread: Thread, config: Config, read: ReadAttachments, *, is_requested: bool = False) -> Decision:
@@ -99,7 +101,7 @@ def decide(thread: Thread, config: Config, read: ReadAttachments, *, is_requeste
         reason, comment = "facts are missing", comments.question(report, config.silence_label)
     elif not _adds_something(finding, config):
         return withdraw("the cause adds little to the message")
-    elif not _signature(finding, config).get("volunteer", True):
+    elif not _signature(finding, config).volunteer:
         return withdraw("the cause is no news on a tracker")
     elif finding.fix[0] in tried:
         return Decision("the reporter has tried the fix", comment, only_edits=True)
@@ -126,13 +128,13 @@ def _why_unwanted(thread: Thread) -> str | None:
     return None
 
 
-def _signature(finding: Finding, config: Config) -> Entry:
-    return load_database(config.signatures).causes.get(finding.cause or "", {})
+def _signature(finding: Finding, config: Config) -> Cause:
+    return load_database(config.signatures).causes[finding.cause or ""]
 
 
 def _adds_something(finding: Finding, config: Config) -> bool:
     """A general cause only rewords the message, and so does a fix that the message itself gives."""
-    if _signature(finding, config).get("general"):
+    if _signature(finding, config).general:
         return False
     message = " ".join([finding.text, *(each.text for each in finding.evidence)])
     return any(not step.run or step.run.removeprefix("export ") not in message for step in finding.fix)

@@ -1,60 +1,69 @@
 """The signature database at run time."""
 
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import Any
+import pickle
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
-from logsense.knowledge.store import load_index
-from logsense.locate import data_folder
+from logsense.knowledge.prefilter import Prefilter
+from logsense.knowledge.schema import Cause, FactReader, Role, Rule, Seen, Support, Table, Wording
 
-Entry = Mapping[str, Any]  # a file's content, as `schema` checked it
+Value = TypeVar("Value")
 
 
-class Database:
-    def __init__(self, index: Mapping[str, Any]) -> None:
-        self.causes: dict[str, Entry] = index["causes"]
-        self.wordings: dict[str, Entry] = index["wordings"]
-        self.facts: dict[str, Entry] = index["facts"]
-        self.support: dict[str, Entry] = index["support"]
-        self.tables: dict[str, Entry] = index["tables"]
-        # By pattern: what every match holds, as `anchors` describes it. The rarest group comes first.
-        self.words: dict[str, list[list[bytes]]] = index["words"]
-        self.texts: dict[str, list[list[bytes]]] = index["texts"]
-        self.phrases: dict[str, list[tuple[str, str]]] = index["phrases"]
-        self.searches: dict[str, bytes] = index["searches"]  # ready-made, where the index has them
-        self._signatures: dict[str, Entry] = {}
+class Packed(Mapping[str, Value]):
+    """Unpacks an entry on first use, since a diagnosis looks at a few of them."""
 
-    def patterns(self, message: Entry) -> list[str]:
-        """The patterns of a table that has a `pattern`, a `wording` or both."""
-        shared = (p for wording in message.get("wording", ()) for p in self.wordings[wording]["pattern"])
-        return [*message.get("pattern", ()), *shared]
+    def __init__(self, entries: Mapping[str, Value]) -> None:
+        self._packed = {name: pickle.dumps(entry, 5) for name, entry in entries.items()}
+        self._unpacked: dict[str, Value] = {}
 
-    @cached_property
-    def rules(self) -> dict[str, list[tuple[str, Entry]]]:
-        """By pattern: the causes that print it, each with its `[[match]]`."""
-        rules: dict[str, list[tuple[str, Entry]]] = {}
-        for cause, entry in self.causes.items():
-            for rule in entry["match"]:
-                for pattern in self.patterns(rule):
-                    rules.setdefault(pattern, []).append((cause, rule))
-        return rules
+    def __getitem__(self, name: str) -> Value:
+        if name not in self._unpacked:
+            self._unpacked[name] = pickle.loads(self._packed[name])
+        return self._unpacked[name]
 
-    @cached_property
-    def wrappable(self) -> set[str]:
-        """The patterns that may match a wrapped message. Looser ones would join lines that are apart."""
-        rules = self.rules.items()
-        return {p for p, uses in rules if not any(self.causes[cause].get("catch_all") for cause, _ in uses)}
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
 
-    def with_role(self, role: str) -> list[Entry]:
-        return [wording for wording in self.wordings.values() if wording.get("role") == role]
+    def __len__(self) -> int:
+        return len(self._packed)
+
+
+class Database(NamedTuple):
+    causes: Mapping[str, Cause] = {}
+    wordings: Mapping[str, Wording] = {}
+    facts: Mapping[str, FactReader] = {}
+    support: Mapping[str, Support] = {}
+    tables: Mapping[str, Table] = {}
+    aliases: Mapping[str, str] = {}  # a cause's earlier id to today's
+    causes_by_pattern: Mapping[str, tuple[str, ...]] = {}
+    far_context: frozenset[str] = frozenset()  # of `context`, those that matter however far from a message
+    messages: Prefilter = Prefilter()  # the patterns of causes, of errors without one, and of failure words
+    first_messages: Prefilter = Prefilter(once=True)  # the same, for a flood of them
+    context: Prefilter = Prefilter()  # all other patterns
+
+    def patterns(self, message: Rule | Seen) -> list[str]:
+        return [*message.pattern, *(p for wording in message.wording for p in self.wordings[wording].pattern)]
+
+    def rules(self, pattern: str) -> list[tuple[str, Rule]]:
+        """The causes that print it, each with its `[[match]]`."""
+        causes = self.causes_by_pattern.get(pattern, ())
+        return [(c, rule) for c in causes for rule in self.causes[c].match if pattern in self.patterns(rule)]
+
+    def with_role(self, role: Role) -> list[Wording]:
+        return [wording for wording in self.wordings.values() if wording.role == role]
+
+    def current_id(self, cause: str) -> str:
+        return self.aliases.get(cause, cause)
 
     def active_causes(self) -> list[str]:
-        return sorted(cause for cause, entry in self.causes.items() if not entry.get("disabled"))
+        return sorted(name for name, cause in self.causes.items() if not cause.is_disabled)
 
     def ancestors(self, cause: str) -> list[str]:
         found: list[str] = []
-        while (cause := self.causes[cause].get("parent", "")) in self.causes and cause not in found:
+        while (
+            cause := self.current_id(self.causes[cause].parent or "")
+        ) in self.causes and cause not in found:
             found.append(cause)
         return found
 
@@ -64,31 +73,5 @@ class Database:
 
     def beats(self, cause: str, other: str) -> bool:
         """Whether `cause` or an ancestor says that it beats `other`."""
-        return any(other in self.causes[each].get("beats", ()) for each in (cause, *self.ancestors(cause)))
-
-    def path(self, entry: Entry) -> Path:
-        return data_folder("signatures") / str(entry["file"])
-
-    def signature(self, cause: str) -> Entry:
-        """The whole file, with its long text."""
-        if cause not in self._signatures:
-            from logsense.knowledge.schema import read_file
-
-            self._signatures[cause] = read_file(self.path(self.causes[cause]), "causes")
-        return self._signatures[cause]
-
-
-def load_database(folders: tuple[Path, ...] = ()) -> Database:
-    """The built-in signatures, then each folder over them. A changed folder is read again."""
-    files = (path for folder in folders for path in sorted(folder.rglob("*.toml")) if path.exists())
-    return _load(tuple(map(Path.absolute, folders)), tuple((path, path.stat().st_mtime_ns) for path in files))
-
-
-@lru_cache(maxsize=8)
-def _load(folders: tuple[Path, ...], _versions: object) -> Database:
-    index = load_index()
-    for folder in folders:
-        from logsense.knowledge.indexing import add_folder
-
-        add_folder(index, folder)
-    return Database(index)
+        lineage = (cause, *self.ancestors(cause))
+        return any(other in map(self.current_id, self.causes[each].beats) for each in lineage)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # A model's score is pooled in bands, named by how many of these edges it reaches.
 _EDGES = {"line": (1.5, 2.5, 3.3), "classifier": (0.25,)}
@@ -19,8 +19,7 @@ def pool(basis: str) -> str:
     return _POOLED_WITH.get(basis, basis)
 
 
-@dataclass(frozen=True)
-class Rates:
+class Rates(NamedTuple):
     counts: Mapping[str, tuple[int, int]]  # by kind of evidence: right, and all
 
     def of(self, basis: str) -> float:

@@ -6,34 +6,38 @@ import os
 import sys
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from logsense.errors import LogsenseError
 from logsense.locate import data_folder
 from logsense.predict.classifier import Classifier
 from logsense.predict.confidence import Rates
+from logsense.predict.features import FEATURES, LATEST, Features
 from logsense.predict.ranker import Ranker
 
-FORMAT = 1
 MODEL_FILE = "model.bin"
+_RENAMED = {"rarities": "idf"}  # format 1 has the first
 _ARRAY_TYPES = {
     "text_weights": "f",
     "features": "I",
-    "rarities": "f",
+    "idf": "f",
     "starts": "I",
     "columns": "H",
     "weights": "f",
 }
 
 
-@dataclass(frozen=True)
-class Models:
+class Models(NamedTuple):
     rates: Rates
     ranker: Ranker | None = None
     classifier: Classifier | None = None
+    format: int = LATEST
+
+    @property
+    def features(self) -> Features:
+        return FEATURES[self.format]
 
 
 def load_models(folder: Path | None = None) -> Models:
@@ -50,7 +54,7 @@ def load_models(folder: Path | None = None) -> Models:
 def _load(path: Path, _version: int) -> Models:
     with path.open("rb") as file:
         header = json.loads(file.readline())
-        if header["format"] != FORMAT:
+        if header["format"] not in FEATURES:
             raise LogsenseError(
                 f"{path}: format {header['format']} is not one that this logsense reads; upgrade it"
             )
@@ -59,13 +63,14 @@ def _load(path: Path, _version: int) -> Models:
         raise ValueError("cut short")
 
     def part(name: str) -> dict[str, Any]:
+        fields = {_RENAMED.get(key, key): value for key, value in header[name].items()}
         return {
             key: _numbers(body[value[0] : value[1]], _ARRAY_TYPES[key]) if key in _ARRAY_TYPES else value
-            for key, value in header[name].items()
+            for key, value in fields.items()
         }
 
     rates = Rates({basis: tuple(counts) for basis, counts in header["rates"].items()})
-    return Models(rates, Ranker(**part("ranker")), Classifier(**part("classifier")))
+    return Models(rates, Ranker(**part("ranker")), Classifier(**part("classifier")), header["format"])
 
 
 def _numbers(data: memoryview, kind: Any) -> Sequence[Any]:
@@ -79,10 +84,9 @@ def _numbers(data: memoryview, kind: Any) -> Sequence[Any]:
 def save_models(models: Models, folder: Path) -> Path:
     """The old model stays whole until the new one is."""
     body = bytearray()
-    header: dict[str, Any] = {"format": FORMAT, "rates": dict(models.rates.counts)}
+    header: dict[str, Any] = {"format": models.format, "rates": dict(models.rates.counts)}
     for name in ("ranker", "classifier"):
-        model = getattr(models, name)
-        header[name] = {field.name: getattr(model, field.name) for field in fields(model)}
+        header[name] = getattr(models, name)._asdict()
         for key in sorted(header[name].keys() & _ARRAY_TYPES):
             numbers = array(_ARRAY_TYPES[key], header[name][key])
             if sys.byteorder != "little":

@@ -1,17 +1,22 @@
 """The line ranker: a linear model reads each line's text, and boosted trees weigh that with its place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
-from logsense.predict.line_features import Row
-
+TEXT_SLOTS = 1 << 17
 _NEAR = 4
 
 
-@dataclass(frozen=True)
-class Ranker:
+class Row(NamedTuple):
+    """The features of one line."""
+
+    line: int
+    slots: list[int]  # of the text model's weights
+    measures: dict[str, float]
+
+
+class Ranker(NamedTuple):
     text_weights: Sequence[float]
     measures: list[str]
     base: float

@@ -1,37 +1,35 @@
 """The cause of each line that a signature matches: the most specific one whose conditions hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.matcher import Hit
-from logsense.knowledge.conditions import CONDITION_LISTS, evaluate_rule
-from logsense.knowledge.database import Database, Entry
-from logsense.reason.scope import LineScope
+from logsense.knowledge.database import Database
+from logsense.knowledge.schema import Cause, Condition, Rule
+from logsense.reason.conditions import evaluate_rule
+from logsense.reason.scope import Scope
 
 # The kind of evidence, by which confidence is pooled.
 Grade = Literal["holds", "general", "guess", "tie", "open", "catch-all"]
 _LINES_AT_EACH_END = 60  # for each pattern
 
 
-@dataclass
-class Match:
+class Match(NamedTuple):
     cause: str
-    rule: Entry
+    rule: Rule
     pattern: str
     hit: Hit
-    scope: LineScope
+    scope: Scope
     holds: bool  # otherwise some condition is unknown
 
     @property
-    def conditions(self) -> set[str]:
-        return {repr(condition) for key in CONDITION_LISTS[:2] for condition in self.rule.get(key, ())}
+    def conditions(self) -> set[Condition]:
+        return {*self.rule.only_if, *self.rule.all}
 
 
-@dataclass
-class Choice:
+class Choice(NamedTuple):
     match: Match
     grade: Grade
     rivals: list[Match]  # other causes that the facts leave possible
@@ -40,8 +38,8 @@ class Choice:
 def choose_causes(log: Log) -> dict[int, Choice]:
     """By line, in order."""
     by_line: dict[int, list[Match]] = {}
-    for pattern in log.matcher.anchored_patterns():
-        if pattern in log.database.rules:
+    for pattern in log.matcher.possible_patterns():
+        if pattern in log.database.causes_by_pattern:
             for match in _matches_of(pattern, log):
                 by_line.setdefault(match.hit.line, []).append(match)
     return {line: _choose(by_line[line], log.database) for line in sorted(by_line)}
@@ -58,34 +56,33 @@ def _matches_of(pattern: str, log: Log) -> Iterator[Match]:
         key = hit.text, mask(log.lines[hit.line]), log.thread.post(hit.line)
         if key not in answers:
             answers[key] = list(_matches_at(hit, pattern, log))
-        yield from (replace(match, hit=hit) for match in answers[key])
+        yield from (match._replace(hit=hit) for match in answers[key])
 
 
 def _matches_at(hit: Hit, pattern: str, log: Log) -> Iterator[Match]:
-    for cause, rule in log.database.rules[pattern]:
+    for cause, rule in log.database.rules(pattern):
         entry = log.database.causes[cause]
-        scope = LineScope(log, hit.line, hit.captures, entry.get("values"))
-        truth = evaluate_rule(rule, scope)
-        if truth or (truth is None and entry["kind"] != "harmless"):
+        truth, scope = evaluate_rule(rule, Scope(log, hit.line, hit.captures, entry.values))
+        if truth or (truth is None and entry.kind != "harmless"):
             yield Match(cause, rule, pattern, hit, scope, bool(truth))
 
 
 def _choose(matches: list[Match], database: Database) -> Choice:
-    def entry(match: Match) -> Entry:
+    def entry(match: Match) -> Cause:
         return database.causes[match.cause]
 
     def standing(match: Match) -> int:
-        if entry(match).get("catch_all"):
+        if entry(match).catch_all:
             return 5
         if not match.holds:
             return 4
-        if entry(match).get("general"):
+        if entry(match).general:
             return 3
-        return 2 if match.rule.get("guess") else 1
+        return 2 if match.rule.guess else 1
 
     def strength(match: Match) -> tuple[int, list[bool], int, int, int, str]:
-        flags = [bool(match.rule.get("guess")), bool(match.rule.get("follows"))]
-        flags.append(entry(match)["kind"] == "harmless")  # a tie must not hide a failure
+        flags = [match.rule.guess, match.rule.follows]
+        flags.append(entry(match).kind == "harmless")  # a tie must not hide a failure
         unknowns = len(match.scope.missing_facts) if not match.holds else 0
         return standing(match), flags, unknowns, -len(match.conditions), -len(match.hit.text), match.cause
 
@@ -95,19 +92,19 @@ def _choose(matches: list[Match], database: Database) -> Choice:
     holding = [match for match in best.values() if match.holds]
     left = [m for m in best.values() if not any(_refines(other, m, database) for other in holding)]
     winner, *others = left or best.values()
-    rivals = [m for m in others if not entry(m).get("catch_all") and entry(m)["kind"] != "harmless"]
-    rivals = [m for m in rivals if not m.holds or not entry(m).get("general") or standing(winner) == 3]
+    rivals = [m for m in others if not entry(m).catch_all and entry(m).kind != "harmless"]
+    rivals = [m for m in rivals if not m.holds or not entry(m).general or standing(winner) == 3]
     grade: Grade
-    if entry(winner).get("catch_all"):
+    if entry(winner).catch_all:
         grade = "catch-all"
     elif not winner.holds:
         grade = "open"
-    elif winner.rule.get("guess"):
+    elif winner.rule.guess:
         grade = "guess"
     elif any(standing(other) == standing(winner) for other in others):
         grade = "tie"
     else:
-        grade = "general" if entry(winner).get("general") else "holds"
+        grade = "general" if entry(winner).general else "holds"
     return Choice(winner, grade, rivals)
 
 
@@ -118,7 +115,7 @@ def _refines(match: Match, other: Match, database: Database) -> bool:
     return (
         match.pattern == other.pattern
         and other.conditions < match.conditions
-        and not match.rule.get("guess")
+        and not match.rule.guess
         and _vagueness(match, database) <= _vagueness(other, database)
         and not database.outranks(other.cause, match.cause)
     )
@@ -126,4 +123,4 @@ def _refines(match: Match, other: Match, database: Database) -> bool:
 
 def _vagueness(match: Match, database: Database) -> int:
     entry = database.causes[match.cause]
-    return 2 if entry.get("catch_all") else int(entry.get("general", False))
+    return 2 if entry.catch_all else int(entry.general)

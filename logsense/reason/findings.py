@@ -9,9 +9,9 @@ from logsense.extract.masking import mask
 from logsense.knowledge.proofs import proven_on
 from logsense.predict.confidence import Rates, band
 from logsense.reason.advice import fill_steps, questions, steps_for_wording
-from logsense.reason.candidates import Candidate
 from logsense.reason.guessing import Guess
-from logsense.reason.scope import LineScope
+from logsense.reason.scope import Scope
+from logsense.reason.triage import Candidate
 from logsense.report import KNOWN_CONFIDENCE, Alternative, Evidence, Finding
 
 _LONGEST_TEXT = 2000
@@ -24,7 +24,7 @@ def write_finding(candidate: Candidate, log: Log, rates: Rates, guess: Guess | N
     basis = band("classifier", guess.margin) if guess else _basis(candidate)
     confidence = rates.of(basis)
     is_known = (candidate.is_specific or guess is not None) and confidence >= KNOWN_CONFIDENCE
-    facts = tuple(dict.fromkeys(choice.match.scope.used_facts)) if choice else ()  # before steps read more
+    facts = tuple(dict.fromkeys(choice.match.scope.used_facts)) if choice else ()
     wording = choice.match.hit if choice else log.structure.role("failure").get(line)
     header = log.structure.action(line)
     action = header.captures if header else {}
@@ -48,7 +48,7 @@ def write_finding(candidate: Candidate, log: Log, rates: Rates, guess: Guess | N
         facts=() if guess else facts,
     )
     if guess:
-        scope = LineScope(log, line, {}, log.database.causes[guess.cause].get("values"))
+        scope = Scope(log, line, {}, log.database.causes[guess.cause].values)
         return replace(_with_cause(finding, guess.cause, scope, log), by="classifier")
     if not choice:
         return finding
@@ -72,22 +72,22 @@ def excerpt(text: str, matched: str = "") -> str:
 
 def _basis(candidate: Candidate) -> str:
     if not candidate.choice or not candidate.is_specific:
-        return band("line", candidate.odds)
-    return "doubted" if candidate.is_doubted else candidate.choice.grade
+        return band("line", candidate.score.odds)
+    return "doubted" if candidate.score.is_doubted else candidate.choice.grade
 
 
-def _with_cause(finding: Finding, cause: str, scope: LineScope, log: Log) -> Finding:
-    signature = log.database.signature(cause)
+def _with_cause(finding: Finding, cause: str, scope: Scope, log: Log) -> Finding:
+    signature = log.database.causes[cause]
     return replace(
         finding,
         cause=cause,
-        title=signature["title"],
+        title=signature.title,
         by="signature",
-        why=signature["why"],
-        fix=(*fill_steps(signature.get("fix", ()), scope), *finding.fix),
-        sources=tuple(signature.get("sources", ())),
-        kind=signature["kind"],
-        catch_all=signature.get("catch_all", False),
+        why=signature.why,
+        fix=(*fill_steps(signature.fix, scope), *finding.fix),
+        sources=signature.sources,
+        kind=signature.kind,
+        catch_all=signature.catch_all,
         proven=proven_on(cause, signature),
     )
 
@@ -115,6 +115,10 @@ def _fingerprint(candidate: Candidate, log: Log) -> str:
     if candidate.choice:
         matched = candidate.choice.match.hit.text
         message = matched if candidate.is_specific else message[max(0, message.find(matched)) :]
-    frames = log.structure.top_frames(line) if cause and log.database.causes[cause].get("crash") else []
-    text = "\n".join([cause or "", mask(message), *map(mask, frames)])
+    signature = log.database.causes[cause] if cause else None
+    frames = log.structure.top_frames(line) if signature and signature.crash else []
+    first_id = (
+        signature.aliases[0] if signature and signature.aliases else cause
+    )  # a new name regroups nothing
+    text = "\n".join([first_id or "", mask(message), *map(mask, frames)])
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]

@@ -1,28 +1,31 @@
 """The classifier's cause for a line that no signature explains. It may abstain, and never overrules facts."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from logsense.extract.log import Log
-from logsense.knowledge.conditions import Condition, clauses, evaluate, evaluate_rule
-from logsense.predict.classifier import NO_CAUSE, Classifier, cause_features
-from logsense.reason.scope import LineScope
+from logsense.knowledge.schema import Conditions, Seen, Test, parts
+from logsense.predict.classifier import NO_CAUSE, Classifier
+from logsense.predict.features import Features
+from logsense.reason.conditions import evaluate, evaluate_rule
+from logsense.reason.scope import Scope
 
 _TOO_CLOSE = 0.2
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     cause: str
     margin: float  # over the best cause outside its family, or over "no cause"
 
 
-def guess_cause(log: Log, line: int, classifier: Classifier) -> Guess | None:
+def guess_cause(log: Log, line: int, classifier: Classifier, features: Features) -> Guess | None:
     database = log.database
-    scores = classifier.scores(cause_features(log, line))
+    scores = {
+        database.current_id(c): score for c, score in classifier.scores(features.of_cause(log, line)).items()
+    }
     nothing = scores.pop(NO_CAUSE, -1.0)
     ranked = sorted(scores, key=lambda cause: -scores[cause])[:6]
     ranked = [
-        cause for cause in ranked if cause in database.causes and not database.causes[cause].get("disabled")
+        cause for cause in ranked if cause in database.causes and not database.causes[cause].is_disabled
     ]
     if not ranked or scores[ranked[0]] <= nothing:
         return None
@@ -30,7 +33,7 @@ def guess_cause(log: Log, line: int, classifier: Classifier) -> Guess | None:
     lineage = [best, *database.ancestors(best)]
     close = [cause for cause in others if scores[best] - scores[cause] < _TOO_CLOSE]
     for cause in lineage:
-        if database.causes[cause].get("catch_all") or database.causes[cause].get("disabled"):
+        if database.causes[cause].catch_all or database.causes[cause].is_disabled:
             break
         # Children that the text cannot tell apart give way to their parent.
         outside = [other for other in others if cause != other and cause not in database.ancestors(other)]
@@ -42,11 +45,11 @@ def guess_cause(log: Log, line: int, classifier: Classifier) -> Guess | None:
 
 def _is_ruled_out(cause: str, log: Log, line: int) -> bool:
     """Its pattern matched and its conditions refused the line, or facts contradict each of its matches."""
-    database, scope = log.database, LineScope(log, line, {})
-    rules = database.causes[cause]["match"]
-    lookups = database.causes[cause].get("values")
+    database, scope = log.database, Scope(log, line, {})
+    rules = database.causes[cause].match
+    lookups = database.causes[cause].values
     on_this_line = [
-        evaluate_rule(rule, LineScope(log, line, hit.captures, lookups))
+        evaluate_rule(rule, Scope(log, line, hit.captures, lookups))[0]
         for rule in rules
         for pattern in database.patterns(rule)
         for hit in log.matcher.hits(pattern)
@@ -55,14 +58,16 @@ def _is_ruled_out(cause: str, log: Log, line: int) -> bool:
     if on_this_line:
         return all(truth is False for truth in on_this_line)
 
-    def truths(conditions: list[Condition]) -> list[bool | None]:
-        on_facts = (
-            c for c in conditions if all(name.partition(".")[0] in database.facts for name, _ in clauses([c]))
-        )
-        return [evaluate(condition, scope) for condition in on_facts]
+    def truths(conditions: Conditions) -> list[bool | None]:
+        return [
+            evaluate(condition, scope)[0]
+            for condition in conditions
+            if not any(map(needs_the_line, parts(condition)))
+        ]
 
-    return all(
-        False in truths([*rule.get("only_if", ()), *rule.get("all", ())])
-        or True in truths(rule.get("unless", []))
-        for rule in rules
-    )
+    def needs_the_line(part: object) -> bool:
+        return isinstance(part, Seen) or (
+            isinstance(part, Test) and part.name.partition(".")[0] not in database.facts
+        )
+
+    return all(False in truths((*rule.only_if, *rule.all)) or True in truths(rule.unless) for rule in rules)

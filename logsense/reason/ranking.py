@@ -1,10 +1,11 @@
 """Candidates in order, the root cause first, with repeats and follow-on errors folded away."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
-from logsense.reason.candidates import Candidate, Level
+from logsense.reason.triage import Candidate, Level
 
 MOST_WITHOUT_A_CAUSE = 5
 _FAILURE_IN_ITS_OWN_RIGHT = 0.5  # by the ranker's score
@@ -12,35 +13,36 @@ _ONE_MESSAGE = 10  # lines
 _SURE = ("holds", "general")
 
 
-def rank(candidates: list[Candidate], log: Log) -> list[Candidate]:
-    _favour_the_start_of_cascades(candidates, log)
-    ordered = sorted(candidates, key=lambda c: (log.thread.post(c.line), -c.score, c.level, c.line))
-    return _without_follow_ons(_root_first(_fold_repeats(ordered, log), log), log)
+def rank(candidates: Sequence[Candidate], log: Log) -> list[Candidate]:
+    ordered = sorted(candidates, key=lambda c: (log.thread.post(c.line), -c.score.rank, c.level, c.line))
+    return _without_follow_ons(_root_first(_fold_repeats(_start_of_cascades(ordered, log), log), log), log)
 
 
-def _favour_the_start_of_cascades(candidates: list[Candidate], log: Log) -> None:
-    """A compiler's earlier errors explain its later ones, so a run's best scores go to its first lines."""
-    ends = log.structure.gave_up
-    runs: dict[object, list[Candidate]] = {}
-    for c in candidates:
-        if c.cause and log.database.causes[c.cause].get("cascades"):
-            runs.setdefault((c.cause, log.thread.post(c.line), bisect_left(ends, c.line)), []).append(c)
-    for run in runs.values():
-        scores = sorted(((c.score, c.odds, c.is_doubted) for c in run), reverse=True)
-        for candidate, score in zip(sorted(run, key=lambda c: c.line), scores, strict=True):
-            candidate.score, candidate.odds, candidate.is_doubted = score
+def _start_of_cascades(ordered: list[Candidate], log: Log) -> list[Candidate]:
+    """A compiler's first error explains its later ones, so it stands where the best of them would."""
+
+    def run(candidate: Candidate) -> object:
+        if not (candidate.cause and log.database.causes[candidate.cause].cascades):
+            return candidate.line
+        step = bisect_left(log.structure.gave_up, candidate.line), _action(candidate, log)
+        return candidate.cause, log.thread.post(candidate.line), step
+
+    firsts = {run(c): c for c in sorted(ordered, key=lambda c: -c.line)}
+    placed: dict[int, Candidate] = {}
+    for candidate in ordered:
+        first = firsts[run(candidate)]
+        placed.setdefault(first.line, first._replace(score=candidate.score))
+        placed.setdefault(candidate.line, candidate)
+    return list(placed.values())
 
 
 def _fold_repeats(ordered: list[Candidate], log: Log) -> list[Candidate]:
     """One candidate for each specific cause, and for each different message of a build action."""
     groups: dict[object, list[Candidate]] = {}
-    for candidate in ordered:
-        key = (
-            candidate.cause
-            if candidate.is_specific
-            else (mask(log.lines[candidate.line]), _action(candidate, log))
-        )
-        groups.setdefault(key, []).append(candidate)
+    for c in ordered:
+        groups.setdefault(
+            c.cause if c.is_specific else (mask(log.lines[c.line]), _action(c, log)), []
+        ).append(c)
     folded = []
     for group in groups.values():
         post = log.thread.post(group[0].line)
@@ -48,23 +50,18 @@ def _fold_repeats(ordered: list[Candidate], log: Log) -> list[Candidate]:
             (c for c in group if log.thread.post(c.line) == post),
             key=lambda c: (c.level, bool(c.choice and c.choice.grade not in _SURE)),
         )
-        lead.copies = [c.line for c in group if c is not lead]
-        lead.score = group[0].score
-        folded.append(lead)
+        folded.append(lead._replace(copies=tuple(c.line for c in group if c is not lead)))
     return folded
 
 
 def _root_first(ordered: list[Candidate], log: Log) -> list[Candidate]:
     """A cause that refines or beats the leading one, anywhere in its post, takes the lead."""
-    leaders = ordered[:1]
-    while leaders and leaders[-1].cause:
-        stronger = next((c for c in ordered if c not in leaders and _displaces(c, leaders[-1], log)), None)
-        if stronger is None:
-            break
-        stronger.score = max(stronger.score, leaders[-1].score)
-        stronger.is_doubted &= leaders[-1].is_doubted
-        leaders.append(stronger)
-    return [*reversed(leaders), *(c for c in ordered if c not in leaders)]
+    leaders, rest = ordered[:1], ordered[1:]
+    while stronger := next((c for c in rest if _displaces(c, leaders[0], log)), None):
+        rest = [c for c in rest if c is not stronger]
+        is_doubted = stronger.score.is_doubted and leaders[0].score.is_doubted
+        leaders.insert(0, stronger._replace(score=stronger.score._replace(is_doubted=is_doubted)))
+    return [*leaders, *rest]
 
 
 def _displaces(rival: Candidate, leader: Candidate, log: Log) -> bool:
@@ -74,7 +71,7 @@ def _displaces(rival: Candidate, leader: Candidate, log: Log) -> bool:
     if log.thread.post(rival.line) != log.thread.post(leader.line):
         return False
     # A guess at a kind of the leader's failure, far from it, is about some other message.
-    is_sure = leader.level == Level.SPECIFIC and leader.choice.grade in _SURE and not leader.is_doubted
+    is_sure = leader.level == Level.SPECIFIC and leader.choice.grade in _SURE and not leader.score.is_doubted
     if is_sure and rival.choice.grade == "guess" and abs(rival.line - leader.line) > _ONE_MESSAGE:
         return log.database.beats(cause, beaten)
     return log.database.outranks(cause, beaten)
@@ -98,9 +95,9 @@ def _without_follow_ons(ordered: list[Candidate], log: Log) -> list[Candidate]:
 
 def _is_worth_listing(candidate: Candidate, kept: list[Candidate]) -> bool:
     """Beside a cause that is not in doubt, only what looks like a failure in its own right."""
-    if not kept or not kept[0].is_specific or kept[0].is_doubted:
+    if not kept or not kept[0].is_specific or kept[0].score.is_doubted:
         return True
-    return candidate.level < Level.SUSPECT and candidate.odds >= _FAILURE_IN_ITS_OWN_RIGHT
+    return candidate.level < Level.SUSPECT and candidate.score.odds >= _FAILURE_IN_ITS_OWN_RIGHT
 
 
 def _belongs_to(candidate: Candidate, lead: Candidate, log: Log) -> bool:

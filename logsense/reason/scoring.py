@@ -1,10 +1,11 @@
 """The ranker's scores, joined with what the signatures say of each line."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from logsense.extract.masking import mask
-from logsense.predict.ranker import Ranker
-from logsense.reason.candidates import Candidate, Level, Sorted
+from logsense.predict.features import Features
+from logsense.predict.ranker import Ranker, Row
+from logsense.reason.triage import Candidate, Level, Score, Triage
 
 # All in the units of the ranker's scores.
 _HEAD_START = {Level.SPECIFIC: 2.0, Level.KIND_OF_FAILURE: 0.5, Level.WRAPPER: -2.0}
@@ -20,49 +21,51 @@ def baseline_key(text: str) -> str:
     return mask(text, keep_zero=True)
 
 
-def score_lines(lines: Sorted, ranker: Ranker | None, baseline: Set[str] = frozenset()) -> list[Candidate]:
+def rows_of(triage: Triage, features: Features) -> list[Row]:
+    """The lines as the ranker sees them."""
+    return features.of_lines(triage.log, {c.line: int(c.level) for c in triage.failures}, triage.set_aside)
+
+
+def score_lines(
+    triage: Triage, rows: Sequence[Row], ranker: Ranker | None, baseline: Set[str]
+) -> list[Candidate]:
     """The candidates for a finding; none if the log shows no failure."""
-    text = lines.log.lines
+    log, post = triage.log, triage.log.thread.post
 
     def is_new(line: int) -> bool:
-        return not baseline or baseline_key(text[line]) not in baseline
+        return not baseline or baseline_key(log.lines[line]) not in baseline
 
-    written = {c.line: Candidate(c.line, c.level, c.choice) for c in lines.failures if is_new(c.line)}
-    rows = [row for row in lines.rows if is_new(row.line)] if ranker else []
+    written = {c.line: c for c in triage.failures if is_new(c.line)}
+    least_alone, rows = _least_for_a_suspect(triage, rows), [row for row in rows if is_new(row.line)]
     if not ranker or not rows:
         return list(written.values())
-    scores = dict(zip((row.line for row in rows), ranker.scores(rows), strict=True))
-    if not _has_failed(list(written.values()), scores, lines):
+    odds = dict(zip((row.line for row in rows), ranker.scores(rows), strict=True))
+    if not _has_failed(list(written.values()), odds, rows, least_alone):
         return []
-    candidates = [written.get(line) or Candidate(line, Level.SUSPECT) for line in sorted({*scores, *written})]
-    best_in_post: dict[int, float] = {}
-    for candidate in candidates:
-        candidate.odds = scores.get(candidate.line, _LEAST_TO_BE_LISTED)
-        post = lines.log.thread.post(candidate.line)
-        best_in_post[post] = max(candidate.odds, best_in_post.get(post, candidate.odds))
-    failed_posts = {lines.log.thread.post(line) for line in written}
-    least_alone, kept = _least_for_a_suspect(lines), []
-    for candidate in candidates:
-        post = lines.log.thread.post(candidate.line)
-        candidate.score = candidate.odds + _HEAD_START.get(candidate.level, 0.0)
-        candidate.is_doubted = candidate.odds < best_in_post[post] - _DOUBT
-        least = _LEAST_TO_BE_LISTED if post in failed_posts else least_alone
-        if candidate.level != Level.SUSPECT or candidate.odds >= least:
-            kept.append(candidate)
-    return kept
+    odds = dict.fromkeys(written, _LEAST_TO_BE_LISTED) | odds
+    best_in_post = {post(line): odds[line] for line in sorted(odds, key=odds.__getitem__)}
+    failed_posts = set(map(post, written))
+    candidates = []
+    for line, own in sorted(odds.items()):
+        if line in written or own >= (_LEAST_TO_BE_LISTED if post(line) in failed_posts else least_alone):
+            candidate = written.get(line) or Candidate(line, Level.SUSPECT)
+            is_doubted = own < best_in_post[post(line)] - _DOUBT
+            candidates.append(
+                candidate._replace(score=Score(own + _HEAD_START.get(candidate.level, 0.0), own, is_doubted))
+            )
+    return candidates
 
 
-def _has_failed(written: list[Candidate], scores: dict[int, float], lines: Sorted) -> bool:
+def _has_failed(written: list[Candidate], odds: dict[int, float], rows: Sequence[Row], least: float) -> bool:
     if any(candidate.choice or candidate.level == Level.WRAPPER for candidate in written):
         return True
     if written:
-        return max(scores.values()) >= _LEAST_FOR_AN_ERROR
-    least = _least_for_a_suspect(lines)
-    suspects = (row for row in lines.rows if row.measures["is_suspect"] and not row.measures["is_noise"])
-    return any(row.line in scores and scores[row.line] >= least for row in suspects)
+        return max(odds.values()) >= _LEAST_FOR_AN_ERROR
+    suspects = (row for row in rows if row.measures["is_suspect"] and not row.measures["is_noise"])
+    return any(odds[row.line] >= least for row in suspects)
 
 
-def _least_for_a_suspect(lines: Sorted) -> float:
-    is_excerpt = lines.log.digest.line_count <= _EXCERPT_LINES and not lines.set_aside
-    is_output = all(row.measures["prose"] < 3 for row in lines.rows)
+def _least_for_a_suspect(triage: Triage, rows: Sequence[Row]) -> float:
+    is_excerpt = triage.log.digest.line_count <= _EXCERPT_LINES and not triage.set_aside
+    is_output = all(row.measures["prose"] < 3 for row in rows)
     return _LEAST_IN_AN_EXCERPT if is_excerpt and is_output else _LEAST_FOR_A_SUSPECT

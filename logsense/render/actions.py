@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from logsense.render import wording
+from logsense.render import phrases
 from logsense.render.inert import plain
 from logsense.render.markdown import render_markdown
 from logsense.report import Finding, Report
@@ -35,7 +35,7 @@ def publish(report: Report, file: IO[str]) -> None:
 def _annotation(level: str, finding: Finding) -> str:
     title = finding.title
     if finding.is_specific:
-        title += f" ({finding.cause}, {wording.percent(finding.confidence)})"
+        title += f" ({finding.cause}, {phrases.percent(finding.confidence)})"
     properties = {**_source_line(finding.text), "title": plain(title)}
     listed = ",".join(
         f"{name}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
@@ -46,11 +46,11 @@ def _annotation(level: str, finding: Finding) -> str:
 
 
 def _message(finding: Finding) -> Iterator[str]:
-    yield f"{wording.location(finding)}: {finding.text.strip()}"
+    yield f"{phrases.location(finding)}: {finding.text.strip()}"
     yield finding.why
     for label, steps in (("Fix", finding.fix), ("To narrow it down", finding.ask or ())):
         for step in steps:
-            caution = wording.caution(step)
+            caution = phrases.caution(step)
             yield f"{label}: {step.text}" + (f" ({caution.capitalize()}.)" if caution else "")
             yield f"  $ {step.run}" if step.run else ""
     yield from (f"See {source}" for source in finding.sources[:1])

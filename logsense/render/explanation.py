@@ -3,6 +3,7 @@
 from logsense.errors import LogsenseError
 from logsense.knowledge.database import Database
 from logsense.knowledge.proofs import proven_on
+from logsense.knowledge.schema import StepTemplate
 from logsense.knowledge.templates import PLACEHOLDER
 from logsense.render.terminal import Page
 from logsense.report import Step
@@ -18,39 +19,39 @@ _WHO_ACTS = {
 
 
 def print_explanation(cause: str, database: Database, page: Page) -> None:
-    causes = database.active_causes()
+    cause, causes = database.current_id(cause), database.active_causes()
     if cause not in causes:
         from difflib import get_close_matches
 
         near = [c for c in causes if cause in c][:3] or get_close_matches(cause, causes)
         hint = f"did you mean {' or '.join(near)}?" if near else "see `logsense signatures list`"
         raise LogsenseError(f"no cause is named {cause}; {hint}")
-    signature = database.signature(cause)
+    signature = database.causes[cause]
     proven = proven_on(cause, signature)
     page.line((cause, "bold"))
-    page.paragraph("", signature["title"], style="bold")
+    page.paragraph("", signature.title, style="bold")
     page.line()
-    page.field("why", [signature["why"]])
-    page.field("who", [_WHO_ACTS[signature["kind"]]])
-    for label in ("fix", "ask"):
-        page.steps(label, map(_in_general, signature.get(label, ())))
-    if signature.get("fix"):
+    page.field("why", [signature.why])
+    page.field("who", [_WHO_ACTS[signature.kind]])
+    page.steps("fix", map(_in_general, signature.fix))
+    page.steps("ask", map(_in_general, signature.ask))
+    if signature.fix:
         page.field("lab", [f"Fix proven with {', '.join(proven)}" if proven else "Has not run this fix."])
-    page.field("note", [f"Unchecked: {signature['unchecked']}"] if "unchecked" in signature else [])
+    page.field("note", [f"Unchecked: {signature.unchecked}"] if signature.unchecked else [])
     page.field("under", database.ancestors(cause)[:1])
-    page.field("cases", (c for c in causes if database.causes[c].get("parent") == cause))
-    page.field("see", signature.get("sources", ()), "blue")
-    for example in signature.get("examples", {}).get("hit", ())[:1]:
+    page.field("cases", (c for c in causes if database.causes[c].parent == cause))
+    page.field("see", signature.sources, "blue")
+    for example in signature.examples.hit[:1]:
         page.line()
         page.line(("  A log that shows it:", "bold cyan"))
         for line in example.strip("\n").split("\n"):
             page.line(("    │ ", "blue"), page.fit(line, 6))
 
 
-def _in_general(step: dict[str, str]) -> Step:
+def _in_general(step: StepTemplate) -> Step:
     def named(template: str) -> str:
         return PLACEHOLDER.sub(lambda found: found[2] or f"<{found[1]}>", template)
 
-    run = named(step["run"]) if "run" in step else None
-    text = "(In some logs) " * ("when" in step) + named(step["text"])
-    return Step(text=text, run=run, caution=tuple(step.get("caution", ())))
+    run = named(step.run) if step.run else None
+    text = "(In some logs) " * bool(step.when) + named(step.text)
+    return Step(text=text, run=run, caution=step.caution)

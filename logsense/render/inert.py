@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from logsense.redact import redact
-from logsense.render.wording import printable
+from logsense.render.phrases import printable
 
 _LONGEST = 1000
 # GitHub finds mentions and references after it has parsed the Markdown, so a backslash does not stop

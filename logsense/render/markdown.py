@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import indent
 
-from logsense.render import wording
+from logsense.render import phrases
 from logsense.render.inert import code, fence, link, prose
 from logsense.report import Finding, Report, Similar, Step
 
@@ -24,13 +24,13 @@ def render_markdown(report: Report, *, line_numbers: bool = True) -> str:
 def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     finding = report.findings[0]
     yield f"### {prose(finding.title)}"
-    sure = f"{report.verdict}, {wording.percent(finding.confidence)}"
+    sure = f"{report.verdict}, {phrases.percent(finding.confidence)}"
     about = [
         code(finding.cause or ""),
         sure if finding.is_specific else "the cause is not known",
-        code(wording.build_step(finding)),
+        code(phrases.build_step(finding)),
         _place(finding, line_numbers),
-        wording.more_times(finding),
+        phrases.more_times(finding),
     ]
     yield " · ".join(filter(None, about))
     yield fence([finding.text.strip()])
@@ -42,7 +42,7 @@ def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     yield render_steps("Fix", finding.fix if line_numbers else [*map(_without_line_numbers, finding.fix)])
     yield _field("Fix proven with", prose(", ".join(finding.proven)))
     if report.verdict != "known":
-        rivals = (f"{code(a.cause)} ({wording.percent(a.confidence)})" for a in finding.alternatives)
+        rivals = (f"{code(a.cause)} ({phrases.percent(a.confidence)})" for a in finding.alternatives)
         yield _field("Or", ", ".join(rivals))
     yield render_steps("To narrow it down", finding.ask or ())
     yield _evidence(finding, line_numbers)
@@ -67,8 +67,8 @@ def _without_line_numbers(step: Step) -> Step:
 
 def _place(finding: Finding, line_numbers: bool) -> str:
     if finding.member:
-        return code(wording.location(finding))
-    return wording.location(finding) if line_numbers else ""
+        return code(phrases.location(finding))
+    return phrases.location(finding) if line_numbers else ""
 
 
 def _summary(finding: Finding) -> str:
@@ -79,7 +79,7 @@ def _summary(finding: Finding) -> str:
 
 def _facts(report: Report, line_numbers: bool) -> list[str]:
     if line_numbers:
-        return wording.facts_seen(report)
+        return phrases.facts_seen(report)
     facts = (report.facts[name] for name in report.findings[0].facts if name in report.facts)
     return [f"{fact.label} {', '.join(fact.values)}" for fact in facts]
 
@@ -104,7 +104,7 @@ def _evidence(finding: Finding, line_numbers: bool) -> str:
 def render_steps(label: str, steps: Sequence[Step]) -> str:
     rows = []
     for number, step in enumerate(steps, 1):
-        lead, caution = f"{number}. " if len(steps) > 1 else "- ", wording.caution(step)
+        lead, caution = f"{number}. " if len(steps) > 1 else "- ", phrases.caution(step)
         rows.append(lead + prose(step.text) + (f" **({caution.capitalize()}.)**" if caution else ""))
         if step.run:
             rows.append(indent(fence(step.run.split("\n"), "sh"), " " * len(lead)))

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from logsense.render import wording
+from logsense.render import phrases
 from logsense.report import Finding, Report, Step
 
 _COLOURS = {"known": "bold red", "likely": "bold yellow", "unknown": "bold magenta", "clean": "bold green"}
@@ -33,7 +33,7 @@ class Page:
 
     def line(self, *parts: str | tuple[str, str]) -> None:
         pairs = (part if isinstance(part, tuple) else (part, "") for part in parts)
-        styled = [(wording.printable(text).replace("##[", "## ["), style) for text, style in pairs]
+        styled = [(phrases.printable(text).replace("##[", "## ["), style) for text, style in pairs]
         if self._console is None:
             print("".join(text for text, _ in styled).rstrip(), file=self._file)
             return
@@ -46,7 +46,7 @@ class Page:
     def paragraph(self, lead: str, text: str, *, lead_style: str = "bold cyan", style: str = "") -> None:
         """Wrapped between words only, so that a path or an address can still be copied."""
         rows = [""]
-        for word in wording.printable(text).split():
+        for word in phrases.printable(text).split():
             if rows[-1] and _width(f"{lead}{rows[-1]} {word}") > self.width:
                 rows.append("")
             rows[-1] = f"{rows[-1]} {word}".lstrip()
@@ -62,13 +62,13 @@ class Page:
         steps = list(steps)
         for number, step in enumerate(steps, 1):
             lead = f"  {label if number == 1 else '':<6}" + (f"{number}. " if len(steps) > 1 else "")
-            caution = wording.caution(step)
+            caution = phrases.caution(step)
             self.paragraph(lead, step.text + (f" ({caution.capitalize()}.)" if caution else ""))
             if step.run:
                 self.line(" " * len(lead), ("$ ", "dim"), (step.run, "green"))
 
     def fit(self, text: str, taken: int) -> str:
-        text, room = wording.printable(text), max(10, self.width - taken)
+        text, room = phrases.printable(text), max(10, self.width - taken)
         if _width(text) <= room:
             return text
         if text.isascii():
@@ -115,23 +115,23 @@ def print_report(report: Report, page: Page, *, with_source: bool = False) -> No
 
 def _first_finding(report: Report, page: Page) -> None:
     finding, colour = report.findings[0], _COLOURS[report.verdict]
-    cause, sure = finding.cause or "", wording.percent(finding.confidence)
+    cause, sure = finding.cause or "", phrases.percent(finding.confidence)
     sure = sure if finding.is_specific else f"line: {sure}"
     gap = " " * max(2, page.width - len(f"{report.verdict}  {cause}{sure}"))
     page.line((report.verdict, colour), "  ", (cause, "bold"), gap, (sure, "dim"))
     page.paragraph("", finding.title, style="bold")
     page.line()
     _excerpt(finding, page, colour)
-    if finding.why or finding.fix or finding.ask or finding.member or wording.build_step(finding):
+    if finding.why or finding.fix or finding.ask or finding.member or phrases.build_step(finding):
         page.line()
-    page.field("in", filter(None, [finding.member, wording.build_step(finding)]))
-    page.field("seen", filter(None, [", ".join(wording.facts_seen(report))]))
+    page.field("in", filter(None, [finding.member, phrases.build_step(finding)]))
+    page.field("seen", filter(None, [", ".join(phrases.facts_seen(report))]))
     page.field("why", filter(None, [finding.why]))
     page.field("note", (f"{part.text} (as of {part.as_of})" for part in report.unsupported), "yellow")
     page.steps("fix", finding.fix)
     page.field("lab", [f"Fix proven with {', '.join(finding.proven)}"] if finding.proven else [], "green")
     if report.verdict != "known":
-        page.field("or", (f"{a.cause} ({wording.percent(a.confidence)})" for a in finding.alternatives))
+        page.field("or", (f"{a.cause} ({phrases.percent(a.confidence)})" for a in finding.alternatives))
     page.steps("ask", finding.ask or ())
     page.field("see", finding.sources[:1], "blue")
 
@@ -141,14 +141,14 @@ def _excerpt(finding: Finding, page: Page, colour: str) -> None:
     digits = len(str(lines[-1][0]))
     taken = digits + 5
     for number, text in lines:
-        text = _shortened(wording.printable(text), page.width - taken)
+        text = _shortened(phrases.printable(text), page.width - taken)
         if number != finding.line:
             page.line((f"  {number:>{digits}} │ ", "blue"), (page.fit(text, taken), "dim"))
             continue
         for index, row in enumerate(_rows(text, page.width - taken)):
             mark, shown = ("  ", "") if index else ("▶ ", number)
             page.line((mark, colour), (f"{shown:>{digits}} │ ", "blue"), (row, "bold"))
-        again = f"and {more}" if (more := wording.more_times(finding)) else None
+        again = f"and {more}" if (more := phrases.more_times(finding)) else None
         if aside := ", ".join(filter(None, [finding.demangled, again])):
             page.paragraph(" " * (digits + 3) + "= ", aside, lead_style="blue")
 
@@ -174,7 +174,7 @@ def _the_rest(report: Report, page: Page) -> Iterator[tuple[str, str, bool]]:
     others = report.findings[1:]
     for index, finding in enumerate(others[:_MOST_OTHERS]):
         what = finding.cause if finding.is_specific else _shortened(finding.text.strip(), 0)
-        text = "  ".join(filter(None, [wording.location(finding), finding.target, what]))
+        text = "  ".join(filter(None, [phrases.location(finding), finding.target, what]))
         yield "" if index else "also", page.fit(text, 7), False
     if len(others) > _MOST_OTHERS:
         yield "", f"and {len(others) - _MOST_OTHERS} more, in --format json", False

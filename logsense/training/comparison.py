@@ -1,10 +1,9 @@
 """The same cases under grep, signatures alone, models alone, and both."""
 
 import re
-from dataclasses import replace
 
 from logsense.predict.models import Models
-from logsense.reason.candidates import Sorted
+from logsense.reason.triage import Triage
 from logsense.report import Finding, Report, verdict_of
 from logsense.training.judging import Outcome, judge
 from logsense.training.pipeline import outcome
@@ -26,9 +25,9 @@ def grep(sample: Sample, _models: Models) -> Outcome:
 
 
 def signatures_alone(sample: Sample, models: Models) -> Outcome:
-    return outcome(sample, replace(models, ranker=None, classifier=None))
+    return outcome(sample, models._replace(ranker=None, classifier=None))
 
 
 def without_causes(sample: Sample) -> Sample:
     """No signature or error wording marks any line, so the models have only the text and its layout."""
-    return Sample(sample.case, sample.log, Sorted(sample.log, set_aside=sample.lines.set_aside))
+    return Sample(sample.case, Triage(sample.log, set_aside=sample.triage.set_aside))

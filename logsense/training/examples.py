@@ -10,11 +10,12 @@ from logsense.errors import InputError, LogsenseError
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.knowledge.database import Database
-from logsense.predict.classifier import NO_CAUSE, cause_features, text_features
-from logsense.reason.candidates import sort_lines
+from logsense.predict.cause_features_v1 import cause_features, text_features
+from logsense.predict.classifier import NO_CAUSE
+from logsense.reason.triage import triage_lines
 from logsense.training.cases import read_records
 from logsense.training.fit_classifier import Example
-from logsense.training.samples import Sample, read_log
+from logsense.training.samples import Sample, log_of
 
 _REGEX_SYNTAX = re.compile(r"\(\?P<\w+>|\(\?[a-z:=!<]+|\\[a-zA-Z]|\[[^\]]*\]|\{[\d,]+\}|[\\()|?*+^$]")
 _MINED_PER_CAUSE = 25
@@ -34,28 +35,28 @@ def from_samples(samples: Iterable[Sample]) -> Iterator[Lesson]:
         case, causes = sample.case, sample.log.database.causes
         if case.is_healthy or sample.key_line is None:
             continue
-        if case.cause in causes and not causes[case.cause].get("catch_all"):
-            yield _lesson(case.cause, sample.log, sample.key_line, case.group, 1.0)
+        if (cause := sample.log.database.current_id(case.cause or "")) in causes and not causes[
+            cause
+        ].catch_all:
+            yield _lesson(cause, sample.log, sample.key_line, case.group, 1.0)
         # A label may be older than the signature that now explains its line.
-        elif not any(c.is_specific and c.line in case.right_lines for c in sample.lines.failures):
+        elif not any(c.is_specific and c.line in case.right_lines for c in sample.triage.failures):
             yield _lesson(NO_CAUSE, sample.log, sample.key_line, case.group, 1.0)
 
 
 def from_signatures(database: Database) -> Iterator[Lesson]:
     for cause in database.active_causes():
-        signature = database.signature(cause)
-        label = NO_CAUSE if signature.get("catch_all") or signature["kind"] == "harmless" else cause
-        for text in signature.get("examples", {}).get("hit", ()):
-            log = read_log(text.encode(), database)
-            lines = sort_lines(log)
+        signature = database.causes[cause]
+        label = NO_CAUSE if signature.catch_all or signature.kind == "harmless" else cause
+        for text in signature.examples.hit:
+            log = log_of(text.encode(), database)
+            lines = triage_lines(log)
             found = [c.line for c in lines.failures if c.cause == cause] + [
                 c.match.hit.line for c in lines.harmless
             ]
             yield from (_lesson(label, log, line, "", 1.0) for line in found[:1])
-        own_words = [
-            _REGEX_SYNTAX.sub(" ", p) for rule in signature["match"] for p in rule.get("pattern", ())
-        ]
-        for text in (signature["title"], signature["why"], *own_words) if label else ():
+        own_words = [_REGEX_SYNTAX.sub(" ", p) for rule in signature.match for p in rule.pattern]
+        for text in (signature.title, signature.why, *own_words) if label else ():
             yield Lesson(Example(label, text_features(text), 0.3))
 
 
@@ -68,10 +69,10 @@ def from_unlabelled(path: Path, database: Database, labelled: set[str]) -> Itera
         if str(issue.get("id")) in labelled:
             continue
         try:
-            log = read_log((issue["body"] or "").encode("utf-8", "replace"), database)
+            log = log_of((issue["body"] or "").encode("utf-8", "replace"), database)
         except InputError:
             continue
-        failures = sort_lines(log).failures
+        failures = triage_lines(log).failures
         sure = [c for c in failures if c.choice and c.choice.grade in ("holds", "general")]
         if sure and sure[0].cause and counts[sure[0].cause] < _MINED_PER_CAUSE:
             counts[sure[0].cause] += 1

@@ -11,8 +11,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from logsense.predict.line_features import TEXT_SLOTS, Row
-from logsense.predict.ranker import Ranker, with_text_scores
+from logsense.predict.ranker import TEXT_SLOTS, Ranker, Row, with_text_scores
 
 _INNER_FOLDS = 4
 _TEXT_STRENGTH = 3.0

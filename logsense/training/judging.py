@@ -20,10 +20,13 @@ class Outcome:
     is_right: bool | None  # what the first finding's confidence claims: its cause, or else its line
 
 
+def causes_newer_than_labels(database: Database) -> set[str]:
+    return set(database.causes) - set(map(database.current_id, _labelled_causes()))
+
+
 @cache
-def causes_newer_than_labels(database: Database) -> frozenset[str]:
-    older = (data_folder("corpus") / "labelled-causes.txt").read_text("utf-8").splitlines()
-    return frozenset(database.causes.keys() - older)
+def _labelled_causes() -> list[str]:
+    return (data_folder("corpus") / "labelled-causes.txt").read_text("utf-8").splitlines()
 
 
 def judge(case: Case, report: Report, database: Database, newer: Set[str] = frozenset()) -> Outcome:
@@ -40,8 +43,10 @@ def judge(case: Case, report: Report, database: Database, newer: Set[str] = froz
     if case.cause is None:
         # A right line says nothing of the cause that was given for it.
         return Outcome(case, report, marks, None if first and first.is_specific else marks["line"])
-    labels = {cause for cause in (case.cause, *case.also) if cause in database.causes}
-    specific = {cause for cause in labels if not database.causes[cause].get("catch_all")}
+    labels = {
+        cause for cause in map(database.current_id, (case.cause, *case.also)) if cause in database.causes
+    }
+    specific = {cause for cause in labels if not database.causes[cause].catch_all}
     named = first.cause if first and first.is_specific else None
     refined = database.ancestors(named) if named and named in newer else []
     is_exact = not specific.isdisjoint([named, *refined])

@@ -1,7 +1,7 @@
 """From labelled sets to models, with the cross-validation that both calibrates and measures them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from zlib import crc32
@@ -81,7 +81,7 @@ def gather(
             f"needs {LEAST_GROUPS}"
         )
     for case in cases:
-        if case.cause not in (None, NO_FAILURE, NO_KNOWN_CAUSE, *database.causes):
+        if case.cause not in (None, NO_FAILURE, NO_KNOWN_CAUSE, *database.causes, *database.aliases):
             raise LogsenseError(
                 f"case {case.id}: no signature is named {case.cause}; pass its folder with --signatures, "
                 f"or label the case {NO_KNOWN_CAUSE}"
@@ -109,17 +109,22 @@ def cross_validate(material: Material, track: Track = no_progress) -> Validation
     pairs = []
     for index, (part, models) in enumerate(zip(parts, fitted, strict=True)):
         others = [result for other, found in enumerate(results) if other != index for result in found]
-        calibrated = replace(models, rates=calibration.fit_rates([*first_results, *others]))
+        calibrated = models._replace(rates=calibration.fit_rates([*first_results, *others]))
         pairs += [(sample, calibrated) for sample in part]
     return Validation(pairs, calibration.fit_rates(chain(first_results, *results)))
 
 
 def outcome(sample: Sample, models: Models) -> Outcome:
     database = sample.log.database
-    return judge(sample.case, conclude(sample.lines, models), database, causes_newer_than_labels(database))
+    return judge(
+        sample.case,
+        conclude(sample.triage, sample.rows, models),
+        database,
+        causes_newer_than_labels(database),
+    )
 
 
 def _model_results(sample: Sample, models: Models) -> list[tuple[str, bool]]:
     """The line's, and the classifier's too: without rates it does not abstain, so every band is measured."""
-    outcomes = outcome(sample, replace(models, classifier=None)), outcome(sample, models)
+    outcomes = outcome(sample, models._replace(classifier=None)), outcome(sample, models)
     return list(dict.fromkeys(calibration.model_results(outcomes)))

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from logsense.render.wording import printable
+from logsense.render.phrases import printable
 from logsense.training.judging import FIGURES, Outcome, figures
 
 _CONFUSIONS = 10

@@ -28,7 +28,7 @@ def train(material: Material, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)  # an unwritable folder should show before the work, not after
     validation = cross_validate(material, _progress)
     for _ in _progress([material], "Fitting"):
-        path = save_models(replace(material.fit(), rates=validation.rates), out)
+        path = save_models(material.fit()._replace(rates=validation.rates), out)
     outcomes = [outcome(sample, models) for sample, models in validation.pairs]
     console = Console()
     summary.print_figures("Cross-validated", summary.grouped(outcomes, lambda o: o.case.set_name), console)
@@ -45,7 +45,11 @@ def evaluate_model(sets: Sequence[Path], models: Models, database: Database, plo
     cases = read_cases(sets)
     if not cases:
         raise LogsenseError("there is no case to measure on: name a labelled set")
-    _report([(read_sample(cases[i], database), models) for i in _progress(cases, "Reading logs")], [], plot)
+    _report(
+        [(read_sample(cases[i], database, models.format), models) for i in _progress(cases, "Reading logs")],
+        [],
+        plot,
+    )
 
 
 def _report(pairs: list[tuple[Sample, Models]], bare_pairs: list[tuple[Sample, Models]], plot: Path) -> None:

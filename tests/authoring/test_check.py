@@ -6,7 +6,8 @@ from logsense import diagnose
 from logsense.authoring.check import check
 from logsense.authoring.draft import draft_from_report
 from logsense.authoring.lint import lint
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
+from logsense.knowledge.schema import Cause, Examples, Rule, StepTemplate
 
 
 def test_the_built_in_database_and_all_its_examples_pass():
@@ -16,15 +17,8 @@ def test_the_built_in_database_and_all_its_examples_pass():
 
 
 def entry(pattern="widget jammed", run="true", **more):
-    return {
-        "title": "t",
-        "why": "w",
-        "kind": "setup",
-        "match": [{"pattern": [pattern]}],
-        "fix": [{"text": "Do it.", "run": run}],
-        "examples": {"hit": ["a"], "miss": ["b"]},
-        **more,
-    }
+    fields = {"match": (Rule(pattern=(pattern,)),), "examples": Examples(("a",), ("b",))}
+    return Cause("t", "w", "setup", fix=(StepTemplate("Do it.", run),), **fields | more)
 
 
 @pytest.mark.parametrize(
@@ -36,12 +30,12 @@ def entry(pattern="widget jammed", run="true", **more):
         (entry(run="oil {part}"), "nothing fills {part}"),
         (entry(run="sudo oil"), 'caution = "root"'),
         (entry(beats=["no.such"]), "does not exist"),
-        (entry(examples={"hit": ["a"]}), "no miss example"),
+        (entry(examples=Examples(hit=("a",))), "no miss example"),
         (entry(r"widget (?:\w+\.)+jammed"), None),
     ],
 )
 def test_lint(signature, problem):
-    problems = list(lint("causes", "system.timeout", signature, load_database()))
+    problems = list(lint("system.timeout", signature, load_database()))
     assert [problem in each for each in problems] == [True] if problem else problems == []
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from logsense import diagnose
 from logsense.extract.scan import scan
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 
 MESSAGE = "ImportError: libComputeCpp.so: cannot open shared object file: No such file or directory"
 

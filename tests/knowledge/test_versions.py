@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from logsense.knowledge.schema import Table
 from logsense.knowledge.tables import look_up
 from logsense.knowledge.versions import satisfies
 
@@ -36,7 +37,7 @@ def test_bounds_agree_with_tuple_order():
 
 
 def test_a_look_up_takes_the_longest_whole_key():
-    table = {"rows": {"2.1": {"c": ["a"]}, "2.10": {"c": ["b"]}, "2": {"c": ["c"]}}}
+    table = Table("t", None, (), {"2.1": {"c": ("a",)}, "2.10": {"c": ("b",)}, "2": {"c": ("c",)}})
     assert [look_up(table, key, "c") for key in ("2.10.1", "2.1", "2.11", "3")] == [
         ("b",),
         ("a",),

@@ -10,7 +10,7 @@ from corpus.lab.__main__ import ROOT, app
 from corpus.lab.recipe import read_trials
 from corpus.lab.toolbox import read_tools
 from logsense.errors import LogsenseError
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 
 TRIALS = read_trials()
 
@@ -18,7 +18,7 @@ TRIALS = read_trials()
 def test_each_recipe_has_known_tools_and_a_specific_cause():
     causes = load_database().causes
     assert {key for trial in TRIALS for key in trial.needs} == set(read_tools())
-    assert [trial.id for trial in TRIALS if causes[trial.cause].get("catch_all")] == []
+    assert [trial.id for trial in TRIALS if causes[trial.cause].catch_all] == []
 
 
 def test_no_recipe_prints_its_own_message():

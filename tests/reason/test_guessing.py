@@ -1,15 +1,14 @@
-from dataclasses import replace
-
 import pytest
 
 from logsense import diagnose
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.predict.classifier import NO_CAUSE
 from logsense.predict.models import load_models
-from logsense.reason.candidates import sort_lines
 from logsense.reason.conclusion import conclude
 from logsense.reason.guessing import guess_cause
-from logsense.training.samples import read_log
+from logsense.reason.scoring import rows_of
+from logsense.reason.triage import triage_lines
+from logsense.training.samples import log_of
 
 
 @pytest.mark.parametrize(
@@ -29,8 +28,11 @@ def test_a_reworded_message_that_only_the_classifier_gets(message, cause):
         cause,
         "classifier",
     )
-    lines = sort_lines(read_log(message.encode(), load_database()))
-    assert conclude(lines, replace(load_models(), classifier=None)).verdict == "unknown"
+    models, triage = (
+        load_models()._replace(classifier=None),
+        triage_lines(log_of(message.encode(), load_database())),
+    )
+    assert conclude(triage, rows_of(triage, models.features), models).verdict == "unknown"
 
 
 class Scores:
@@ -39,7 +41,9 @@ class Scores:
 
 
 def guess(text, scores):
-    found = guess_cause(read_log(text.encode(), load_database()), text.count("\n") + 1, Scores(scores))
+    found = guess_cause(
+        log_of(text.encode(), load_database()), text.count("\n") + 1, Scores(scores), load_models().features
+    )
     return found and found.cause
 
 
@@ -64,5 +68,8 @@ def test_it_never_overrules_a_part_of_a_fact(tmp_path):
         'format = 1\ntitle = "t"\nwhy = "w"\nkind = "setup"\n'
         '[[match]]\npattern = "jammed"\nall = [{ "rocm.major" = "5" }]'
     )
-    logs = (read_log(f"ROCm version: {v}\nerror: x".encode(), load_database((tmp_path,))) for v in (5.7, 6.1))
-    assert [bool(guess_cause(log, 2, Scores({"old": 1.0}))) for log in logs] == [True, False]
+    logs = (log_of(f"ROCm version: {v}\nerror: x".encode(), load_database((tmp_path,))) for v in (5.7, 6.1))
+    assert [bool(guess_cause(log, 2, Scores({"old": 1.0}), load_models().features)) for log in logs] == [
+        True,
+        False,
+    ]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from logsense import diagnose
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.render.explanation import print_explanation
 from logsense.render.terminal import Page, print_report
 

@@ -8,7 +8,7 @@ import pytest
 
 from logsense import LogsenseError, diagnose
 from logsense.extract.masking import mask
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.predict.confidence import Rates
 from logsense.predict.models import MODEL_FILE, Models, load_models, save_models
 from logsense.training import examples, pipeline, tasks
@@ -45,7 +45,7 @@ def test_a_project_trains_uses_and_measures_its_own_model(material, tmp_path, mo
     monkeypatch.setattr(pipeline, "FOLDS", 2)
     tasks.train(material, tmp_path / "a")
     rates = load_models(tmp_path / "a").rates
-    save_models(replace(material.fit(), rates=rates), tmp_path / "b")
+    save_models(material.fit()._replace(rates=rates), tmp_path / "b")
     assert (tmp_path / "a" / MODEL_FILE).read_bytes() == (tmp_path / "b" / MODEL_FILE).read_bytes()
     assert diagnose("ok\nKeyError: 'a'\n", model=tmp_path / "a").findings[0].line == 2
 

@@ -12,7 +12,7 @@ from typing import Any
 from logsense.batch.groups import Group
 from logsense.batch.results import Results
 from logsense.batch.rows import Row
-from logsense.render.wording import printable
+from logsense.render.phrases import printable
 
 _VERSIONS = {"rocm": "ROCm", "cuda": "CUDA", "tensorflow": "TensorFlow", "torch": "PyTorch", "bazel": "Bazel"}
 _GPUS = ("gfx", "nvidia_gpu", "amd_gpu")  # the first that an issue has

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from logsense.cli import options
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.predict.models import load_models
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from logsense.cli import options
-from logsense.knowledge.database import load_database
+from logsense.knowledge.loading import load_database
 from logsense.render.explanation import print_explanation
 from logsense.render.terminal import Page
 

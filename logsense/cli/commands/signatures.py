@@ -9,8 +9,8 @@ import typer
 
 from logsense.cli import options
 from logsense.errors import InputError, LogsenseError
-from logsense.knowledge.database import load_database
-from logsense.render.wording import printable
+from logsense.knowledge.loading import load_database
+from logsense.render.phrases import printable
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, help="See, check and draft signatures."

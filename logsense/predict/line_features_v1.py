@@ -1,16 +1,15 @@
-"""What the ranker sees of each line that might explain a failure."""
+"""What the ranker sees of each line that might explain a failure, version 1. Users' models depend on it."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
 from math import log1p
 
 from logsense.extract.log import Log
-from logsense.predict.tokens import grams, hashed, words
+from logsense.predict.ranker import TEXT_SLOTS, Row
+from logsense.predict.tokens_v1 import grams, hashed, words
 
-TEXT_SLOTS = 1 << 17
 _LAST_LINES = 30  # before the end of the log, and before a step gives up
 _SHORT_INPUT = 60
 _MOST_AT_EACH_END = 200
@@ -23,13 +22,6 @@ _PERSONAL = re.compile(
 )
 _NO_LEVEL = 5
 _PROMPTS = ("$ ", "+ ", "++ ", "Run ", "The command ")
-
-
-@dataclass(frozen=True)
-class Row:
-    line: int
-    slots: list[int]  # of the text model's weights
-    measures: dict[str, float]
 
 
 def line_rows(log: Log, levels: Mapping[int, int], set_aside: Set[int]) -> list[Row]:
