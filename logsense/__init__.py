@@ -14,11 +14,14 @@ if TYPE_CHECKING:
         Alternative,
         Evidence,
         Fact,
+        FailedTest,
         Finding,
         Harmless,
         Report,
         Similar,
         Step,
+        Survived,
+        Tests,
         Unsupported,
     )
     from logsense.threads.posts import Post
@@ -28,6 +31,7 @@ __all__ = [
     "Alternative",
     "Evidence",
     "Fact",
+    "FailedTest",
     "Finding",
     "Harmless",
     "LogsenseError",
@@ -35,6 +39,8 @@ __all__ = [
     "Report",
     "Similar",
     "Step",
+    "Survived",
+    "Tests",
     "Unsupported",
     "diagnose",
 ]

@@ -8,6 +8,7 @@ SCHEMA = 1
 KNOWN_CONFIDENCE = 0.9
 
 Verdict = Literal["known", "likely", "unknown", "clean"]
+Outcome = Literal["passed", "failed", "unfinished", "unclear"]
 Method = Literal["signature", "classifier", "ranker"]
 
 
@@ -73,6 +74,7 @@ class Finding:
     member: str | None = None  # the file inside an archive or folder
     post: int = 0
     facts: tuple[str, ...] = ()  # the names of the facts that decided the cause
+    location: str | None = None  # the user's own FILE:LINE, where the log gives one
 
     @property
     def is_specific(self) -> bool:
@@ -87,6 +89,37 @@ class Harmless:
     line: int
     text: str
     member: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Survived:
+    """An error that the run went on from. `cause` is None where it is not known."""
+
+    cause: str | None
+    line: int
+    text: str
+    member: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FailedTest:
+    """`line` is that of the log, and `location` the FILE:LINE of the assertion."""
+
+    name: str
+    line: int
+    location: str | None = None
+    message: str = ""
+    member: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tests:
+    """A count is None where the log does not give it."""
+
+    passed: int | None
+    failed: int
+    skipped: int | None
+    failures: tuple[FailedTest, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +154,9 @@ class Report:
     unsupported: tuple[Unsupported, ...] = ()
     notes: tuple[str, ...] = ()
     similar: tuple[Similar, ...] | None = None  # None without a history
+    outcome: Outcome = "unclear"
+    survived: tuple[Survived, ...] = ()
+    tests: Tests | None = None  # None where no test runner speaks
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report."""
