@@ -6,6 +6,7 @@ from typing import NamedTuple
 from logsense.extract.digest import Digest
 from logsense.extract.facts import Facts
 from logsense.extract.matcher import Matcher
+from logsense.extract.places import Places
 from logsense.extract.structure import Structure
 from logsense.knowledge.database import Database
 from logsense.threads.posts import PostStart, find_posts
@@ -19,6 +20,7 @@ class Log(NamedTuple):
     matcher: Matcher
     facts: Facts
     structure: Structure
+    places: Places
 
     @property
     def lines(self) -> Mapping[int, str]:
@@ -31,4 +33,5 @@ def read_log(
     thread = Thread(posts or find_posts(digest.lines))
     matcher = Matcher(digest.lines, database)
     facts = Facts(database, matcher, thread, Matcher(env.lines, database) if env else None)
-    return Log(digest, database, thread, matcher, facts, Structure(digest.lines, database, matcher, thread))
+    structure = Structure(digest.lines, database, matcher, thread)
+    return Log(digest, database, thread, matcher, facts, structure, Places(database, matcher, structure))

@@ -9,6 +9,8 @@ _MAGIC = (
     *(b"\x7fELF", b"!<arch>\n", b"MZ\x90\0", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"),
 )
 _OTHER_ARCHIVES = {b"7z\xbc\xaf": "7z", b"Rar!\x1a": "RAR", b"\x04\x22\x4d\x18": "lz4"}
+# Bazel's first event, after its length of up to three bytes: the id "started".
+_FIRST_BUILD_EVENT = b"\x0a\x02\x1a\x00"
 # The control codes that no terminal program writes.
 _NEVER_IN_TEXT = bytes([*range(1, 7), *range(0x10, 0x1B), *range(0x1C, 0x20), 0x7F])
 
@@ -23,6 +25,8 @@ def check_magic(head: bytes) -> None:
     for magic, kind in _OTHER_ARCHIVES.items():
         if head.startswith(magic):
             raise BinaryError(f"an unsupported archive ({kind})")
+    if _FIRST_BUILD_EVENT in head[1:7]:
+        raise BinaryError("Bazel's binary build event file (logsense reads that of --build_event_json_file)")
     if head.startswith(_MAGIC):
         raise BinaryError
 

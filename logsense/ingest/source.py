@@ -180,6 +180,11 @@ def _log(reader: Reader, name: str | None) -> Member:
             return Member(name, text_blocks(notebook_texts(text, notes), origins, notes), notes, origins)
         if is_json_lines(head):
             return Member(name, text_blocks(json_texts(text, notes), origins, notes), notes, origins)
+    if head[:100].lstrip().startswith(b"<") and b"<testsuite" in head[:4096]:
+        from logsense.ingest.junit import is_junit, junit_texts
+
+        if is_junit(head[:4096]):
+            return Member(name, text_blocks(junit_texts(text, notes), origins, notes), notes, origins)
     return Member(name, plain_blocks(text, origins, notes), notes, origins)
 
 

@@ -29,7 +29,7 @@ from logsense.knowledge.schema import (
 )
 from logsense.knowledge.syntax import parse
 
-_MESSAGE_ROLES: tuple[Role, ...] = ("failure", "wrapper", "retry", "suspect")
+_MESSAGE_ROLES: tuple[Role, ...] = ("failure", "wrapper", "retry", "suspect", "test-failed", "test-totals")
 _CLOSE_BY = 20  # lines that are kept on each side of a message anyway
 _LEAST_LITERALS = 3
 

@@ -22,6 +22,13 @@ Role = Literal[
     "note",
     "chain",
     "frame",
+    "test-start",
+    "test-failed",
+    "test-detail",
+    "test-flaky",
+    "test-totals",
+    "place",
+    "foreign-path",
 ]
 Name = Annotated[str, "name"]  # of a capture, value or fact, or of a part of one
 TextOrEmpty = Annotated[str, "may be empty"]
@@ -116,6 +123,8 @@ class Wording(NamedTuple):
     role: Role | None = None
     before: int = 0
     after: int = 0
+    runner: str | None = None  # whose message it is, with the roles of tests
+    runs_others: bool = False  # each of this runner's tests is a program, which may use a runner itself
     values: Mapping[str, Lookup] = {}
     fix: tuple[StepTemplate, ...] = ()
     examples: Examples = Examples()

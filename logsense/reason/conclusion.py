@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 
 from logsense.extract.log import Log
+from logsense.extract.tested import read_tests
 from logsense.predict.confidence import band
 from logsense.predict.models import Models
 from logsense.predict.ranker import Row
@@ -38,6 +39,7 @@ def conclude(triage: Triage, rows: Sequence[Row], models: Models, baseline: Set[
         facts=facts,
         unsupported=unsupported_parts(log, key_line) if findings else (),
         notes=tuple(notes),
+        tests=read_tests(log),
     )
 
 

@@ -46,6 +46,7 @@ def write_finding(candidate: Candidate, log: Log, rates: Rates, guess: Guess | N
         action=action.get("action"),
         post=log.thread.post(line),
         facts=() if guess else facts,
+        location=log.places.of_message(line),
     )
     if guess:
         scope = Scope(log, line, {}, log.database.causes[guess.cause].values)

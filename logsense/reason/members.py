@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from logsense.reason.member_tests import merge_tests, place_tests
 from logsense.reason.ranking import MOST_WITHOUT_A_CAUSE
 from logsense.report import Finding, Report, verdict_of
 
@@ -22,9 +23,11 @@ def place(report: Report, member: str | None, origin: Callable[[int], int] | Non
     )
     return replace(
         report,
+        source=member or "",
         findings=tuple(findings),
         harmless=tuple(replace(h, member=member, line=at(h.line)) for h in report.harmless),
         facts={name: replace(fact, line=fact.line and at(fact.line)) for name, fact in report.facts.items()},
+        tests=report.tests and place_tests(report.tests, member, at),
         notes=tuple(f"{member}: {note}" if member else note for note in report.notes),
     )
 
@@ -55,6 +58,7 @@ def merge(reports: Sequence[Report]) -> Report:
         findings=merged,
         harmless=tuple(harmless.values()),
         notes=tuple(notes),
+        tests=merge_tests([(report.source, report.tests) for report in reports if report.tests]),
     )
 
 

@@ -1,7 +1,6 @@
 """A report as GitHub Actions annotations and a step summary."""
 
 import os
-import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -13,7 +12,6 @@ from logsense.report import Finding, Report
 _MOST_ANNOTATIONS = 10  # the runner's limits
 _LONGEST_MESSAGE = 4096
 _LARGEST_SUMMARY = 1 << 20
-_SOURCE_LINE = re.compile(r"(?<![\w/.+-])(?P<file>[\w/.+-]{1,300}):(?P<line>[1-9]\d{0,6}):")
 
 
 def publish(report: Report, file: IO[str]) -> None:
@@ -36,7 +34,7 @@ def _annotation(level: str, finding: Finding) -> str:
     title = finding.title
     if finding.is_specific:
         title += f" ({finding.cause}, {phrases.percent(finding.confidence)})"
-    properties = {**_source_line(finding.text), "title": plain(title)}
+    properties = {**_source_line(finding.location), "title": plain(title)}
     listed = ",".join(
         f"{name}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()
@@ -56,13 +54,14 @@ def _message(finding: Finding) -> Iterator[str]:
     yield from (f"See {source}" for source in finding.sources[:1])
 
 
-def _source_line(text: str) -> dict[str, str]:
-    """The place that a compiler's message names, where it is a file of the checkout."""
+def _source_line(location: str | None) -> dict[str, str]:
+    """The finding's place, where it is a file of the checkout."""
     workspace = os.path.abspath(os.environ.get("GITHUB_WORKSPACE", "."))
-    if found := _SOURCE_LINE.search(text):
-        path = os.path.normpath(os.path.join(workspace, found["file"]))
+    if location:
+        file, _, line = location.rpartition(":")
+        path = os.path.normpath(os.path.join(workspace, file))
         if path.startswith(workspace + os.sep) and os.path.isfile(path):
-            return {"file": os.path.relpath(path, workspace).replace(os.sep, "/"), "line": found["line"]}
+            return {"file": os.path.relpath(path, workspace).replace(os.sep, "/"), "line": line}
     return {}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import indent
 
-from logsense.render import phrases
+from logsense.render import failed_tests, phrases
 from logsense.render.inert import code, fence, link, prose
 from logsense.report import Finding, Report, Similar, Step
 
@@ -35,6 +35,7 @@ def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     yield " · ".join(filter(None, about))
     yield fence([finding.text.strip()])
     yield _field("Symbol", code(finding.demangled or ""))
+    yield _field("At", code(finding.location or ""))
     yield prose(finding.why)
     yield _field("Seen", prose(", ".join(_facts(report, line_numbers))))
     for part in report.unsupported:
@@ -55,6 +56,7 @@ def _the_rest(report: Report, line_numbers: bool) -> Iterator[str]:
     if len(others) > _MOST_OTHERS:
         rows.append(f"and {len(others) - _MOST_OTHERS} more")
     yield _list("Also", rows)
+    yield failed_tests.markdown(report.tests)
     yield _field("Harmless", ", ".join(code(each.cause) for each in report.harmless))
     yield _list("Similar past issues", map(_past_issue, (report.similar or ())[:_MOST_SIMILAR]))
     for note in report.notes:

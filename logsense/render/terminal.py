@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from logsense.render import phrases
+from logsense.render import failed_tests, phrases
 from logsense.report import Finding, Report, Step
 
 _COLOURS = {"known": "bold red", "likely": "bold yellow", "unknown": "bold magenta", "clean": "bold green"}
@@ -122,9 +122,17 @@ def _first_finding(report: Report, page: Page) -> None:
     page.paragraph("", finding.title, style="bold")
     page.line()
     _excerpt(finding, page, colour)
-    if finding.why or finding.fix or finding.ask or finding.member or phrases.build_step(finding):
+    if (
+        finding.why
+        or finding.fix
+        or finding.ask
+        or finding.member
+        or finding.location
+        or phrases.build_step(finding)
+    ):
         page.line()
     page.field("in", filter(None, [finding.member, phrases.build_step(finding)]))
+    page.field("at", filter(None, [finding.location]))
     page.field("seen", filter(None, [", ".join(phrases.facts_seen(report))]))
     page.field("why", filter(None, [finding.why]))
     page.field("note", (f"{part.text} (as of {part.as_of})" for part in report.unsupported), "yellow")
@@ -178,6 +186,7 @@ def _the_rest(report: Report, page: Page) -> Iterator[tuple[str, str, bool]]:
         yield "" if index else "also", page.fit(text, 7), False
     if len(others) > _MOST_OTHERS:
         yield "", f"and {len(others) - _MOST_OTHERS} more, in --format json", False
+    yield from ((label, page.fit(text, 7), False) for label, text in failed_tests.terminal_rows(report.tests))
     if report.harmless:
         names = (f"{each.cause.removeprefix('harmless.')} (line {each.line})" for each in report.harmless)
         yield "noise", "harmless: " + ", ".join(names), True

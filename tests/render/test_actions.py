@@ -13,6 +13,7 @@ FINDING = Finding(
     by="signature",
     line=4,
     text="src/a.cc:12:3: error: 100% wrong",
+    location="src/a.cc:12",
     fix=(Step(text="Clean.", run="bazel clean", caution=("deletes",)),),
 )
 
@@ -42,7 +43,7 @@ def test_an_annotation_points_at_the_source_line():
 @pytest.mark.parametrize("path", ["src/absent.cc", "../summary.md"])
 def test_only_a_file_of_the_checkout_is_named(summary, path):
     summary.touch()
-    assert published(replace(FINDING, text=f"{path}:1: error"))[0].startswith("::error title=")
+    assert published(replace(FINDING, location=f"{path}:1"))[0].startswith("::error title=")
 
 
 def test_a_log_issues_no_command():
