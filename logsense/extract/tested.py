@@ -12,6 +12,8 @@ from logsense.report import FailedTest, Tests
 _Key = tuple[str | None, tuple[str, ...]]  # a runner, and the parts of a name
 _Test = list[Mention]  # of one test, in order
 _MOST_PARTS = 12
+_ARGUMENTS = re.compile(r"(?<=\w)\([\w, ]*\)$")  # a summary may leave them out
+_CLOSING_LINES = 8  # some runners give each count a line
 
 
 def read_tests(log: Log) -> Tests | None:
@@ -44,7 +46,7 @@ def _line(mark: Mark) -> int:
 
 
 def _key(mark: Mark) -> _Key:
-    return mark.runner, tuple(re.findall(r"[^\s.:]+", mark.name))
+    return mark.runner, tuple(re.findall(r"[^\s.:]+", _ARGUMENTS.sub("", mark.name)))
 
 
 def _endings(key: _Key) -> list[_Key]:
@@ -92,7 +94,9 @@ def _passed_later(test: _Test, flaky: Sequence[Mark], totals: Sequence[Mark]) ->
         m.name == first.name and m.runner == first.runner and (not end or m.line < end.line) for m in retries
     ):
         return True
-    closing = [mark for mark in later if end and mark.runner == end.runner and mark.line < end.line + 8]
+    closing = [
+        mark for mark in later if end and mark.runner == end.runner and mark.line < end.line + _CLOSING_LINES
+    ]
     counts = sum(map(_counts, closing), Counter[str]())
     return any("failed" in mark.hit.captures for mark in closing) and not counts["failed"]
 

@@ -24,12 +24,12 @@ def is_junit(head: bytes) -> bool:
 
 def junit_texts(chunks: Iterable[bytes], notes: list[str]) -> Iterator[tuple[int, str]]:
     report, texts, line = _Report(), codecs.iterdecode(chunks, "utf-8", "replace"), 1
-    text = ""
+    text, has_begun = "", False
     try:
         for text in texts:
-            if line == 1:  # the XML declaration has to be the very first thing
-                line += text[: len(text) - len(text := text.lstrip())].count("\n")
-                report.first_line = line
+            if not has_begun:  # the XML declaration has to be the very first thing
+                line = report.first_line = line + text.count("\n", 0, len(text) - len(text.lstrip()))
+                has_begun = bool(text := text.lstrip())
             report.parser.Parse(_NOT_IN_XML.sub("", _COLOUR.sub("", text)))
             yield from report.take()
             line += text.count("\n")
