@@ -1,7 +1,7 @@
 """Each line that names a failed test, with the message and the place in that test's output."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from logsense.extract.log import Log
@@ -38,11 +38,12 @@ class Mention(NamedTuple):
     location: str | None
 
 
-def marks(log: Log, role: Role) -> list[Mark]:
+def marks(log: Log, role: Role, runners: Set[str | None] | None = None) -> list[Mark]:
     """In order, and at most one of each runner on a line."""
     found = {
         (hit.line, wording.runner): Mark(hit, wording, pattern)
         for wording in log.database.with_role(role)
+        if runners is None or wording.runner in runners
         for pattern in wording.pattern
         for hit in log.matcher.hits(pattern)
     }
@@ -53,7 +54,8 @@ def mentions(
     log: Log, failed: Sequence[Mark], starts: Sequence[Mark], totals: Sequence[Mark]
 ) -> Iterator[Mention]:
     borders = sorted({0, *(mark.line for mark in (*failed, *starts, *totals)), log.digest.line_count + 1})
-    details = {(mark.runner, mark.line): mark for mark in marks(log, "test-detail")}
+    runners = {mark.runner for mark in failed}
+    details = {(mark.runner, mark.line): mark for mark in marks(log, "test-detail", runners)}
     started: dict[tuple[str | None, str], int] = {}
     for mark in sorted([*starts, *failed], key=lambda mark: mark.line):
         if mark.wording.role == "test-start":

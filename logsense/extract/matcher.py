@@ -55,6 +55,10 @@ class Matcher:
     def possible_patterns(self) -> list[str]:
         return sorted(self._ends)
 
+    def possible_lines(self, pattern: str) -> list[int]:
+        """Where a match may end. Unlike `hits`, this does not cost the time to compile the pattern."""
+        return list(self._places(pattern)) if pattern in self._ends else []
+
     def hits(self, pattern: str, filled: str | None = None) -> list[Hit]:
         """In the order of the log. `filled` is the pattern with its placeholders filled in."""
         if pattern not in self._ends:

@@ -1,5 +1,6 @@
 """The place in the user's own code that a message is about."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
@@ -7,7 +8,7 @@ from itertools import chain
 from logsense.extract.matcher import Hit, Matcher
 from logsense.extract.structure import Structure
 from logsense.knowledge.database import Database
-from logsense.knowledge.schema import Wording
+from logsense.knowledge.schema import Role, Wording
 
 _FARTHEST = 300  # lines of one stack
 
@@ -17,50 +18,44 @@ class Places:
 
     def __init__(self, database: Database, matcher: Matcher, structure: Structure) -> None:
         self._database, self._matcher, self._structure = database, matcher, structure
+        self._places = _Lines("place", database, matcher)
+        self._foreign = _Lines("foreign-path", database, matcher)
 
     def __contains__(self, line: int) -> bool:
-        return line in self._places
+        return any(self._places.at(line))
 
     def of_message(self, line: int) -> str | None:
         """FILE:LINE on the line itself, or else in the innermost frame that is the user's own."""
         return self.first_own(chain([line], self._stack(line, -1), self._stack(line, 1)))
 
     def first_own(self, lines: Iterable[int]) -> str | None:
-        hits = (self._places[line][0] for line in lines if line in self._places)
-        return next(filter(None, map(self.own, hits)), None)
+        places = filter(None, (next(self._places.at(line), None) for line in lines))
+        return next(filter(None, (self.own(hit) for hit, _ in places)), None)
 
     def own(self, hit: Hit) -> str | None:
         """The place that a hit captures, unless it is in a library."""
         file, row = hit.captures.get("file"), hit.captures.get("row", "0").lstrip("0")
-        if not (file and row) or any(text in hit.text for text in self._foreign.get(hit.line, ())):
+        if not (file and row) or any(mark.text in hit.text for mark, _ in self._foreign.at(hit.line)):
             return None
         return f"{file.removeprefix('./')}:{row}"
 
     def _stack(self, line: int, step: int) -> Iterator[int]:
         """The frames above or below a message, from the nearest on, up to the next message."""
         last = line
-        for each in range(line + step, line + step * _FARTHEST, step) if self._places else ():
-            if each in self._places:
-                wording = self._places[each][1]
-                if abs(each - last) > (wording.before if step > 0 else wording.after):
+        for each in range(line + step, line + step * _FARTHEST, step):
+            if abs(each - last) > self._longest_reach:
+                return
+            if place := next(self._places.at(each), None):
+                if abs(each - last) > (place[1].before if step > 0 else place[1].after):
                     return
-                yield each
-                last = each
+                yield (last := each)
             if each in self._messages:
                 return
 
     @cached_property
-    def _places(self) -> dict[int, tuple[Hit, Wording]]:
-        """Where two wordings fit a line, the one that reaches further knows more about it."""
-        wordings = sorted(self._database.with_role("place"), key=lambda w: w.before + w.after)
-        return {hit.line: (hit, wording) for wording in wordings for hit in reversed(self._hits(wording))}
-
-    @cached_property
-    def _foreign(self) -> dict[int, list[str]]:
-        texts: dict[int, list[str]] = {}
-        for hit in chain.from_iterable(map(self._hits, self._database.with_role("foreign-path"))):
-            texts.setdefault(hit.line, []).append(hit.text)
-        return texts
+    def _longest_reach(self) -> int:
+        possible = chain.from_iterable(self._places.possible.values())
+        return max((max(wording.before, wording.after) for _, wording in possible), default=0)
 
     @cached_property
     def _messages(self) -> set[int]:
@@ -68,5 +63,29 @@ class Places:
         with_a_cause = (hit.line for pattern in patterns for hit in self._matcher.hits(pattern))
         return {*with_a_cause, *self._structure.role("failure"), *self._structure.role("wrapper")}
 
-    def _hits(self, wording: Wording) -> list[Hit]:
-        return [hit for pattern in wording.pattern for hit in self._matcher.hits(pattern)]
+
+class _Lines:
+    """A role's hits, line by line. Compiling a pattern is dear, so it waits until its line is asked for."""
+
+    def __init__(self, role: Role, database: Database, matcher: Matcher) -> None:
+        self._role, self._database, self._matcher = role, database, matcher
+
+    def at(self, line: int) -> Iterator[tuple[Hit, Wording]]:
+        """First the wording that reaches furthest, which knows the most about the line."""
+        for pattern, wording in self.possible.get(line, ()):
+            hits = self._matcher.hits(pattern)
+            first, end = bisect_left(hits, line, key=_line), bisect_right(hits, line, key=_line)
+            yield from ((hit, wording) for hit in hits[first:end])
+
+    @cached_property
+    def possible(self) -> dict[int, list[tuple[str, Wording]]]:
+        by_line: dict[int, list[tuple[str, Wording]]] = {}
+        for wording in sorted(self._database.with_role(self._role), key=lambda w: -w.before - w.after):
+            for pattern in wording.pattern:
+                for line in self._matcher.possible_lines(pattern):
+                    by_line.setdefault(line, []).append((pattern, wording))
+        return by_line
+
+
+def _line(hit: Hit) -> int:
+    return hit.line
