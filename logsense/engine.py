@@ -17,9 +17,9 @@ from logsense.knowledge.database import Database
 from logsense.knowledge.loading import load_database
 from logsense.predict.models import load_models
 from logsense.reason.conclusion import conclude
+from logsense.reason.judgement import judge_run
 from logsense.reason.members import merge, place
-from logsense.reason.scoring import baseline_key, rows_of
-from logsense.reason.triage import triage_lines
+from logsense.reason.triage import baseline_key, triage_lines
 from logsense.report import Report
 from logsense.threads.posts import Post, PostStart, join_posts
 
@@ -38,14 +38,18 @@ def diagnose(
     baseline: Input | None = None,
     history: Folder | None = None,
     model: Folder | None = None,
+    status: int | None = None,
 ) -> Report:
     """Find the key line, the root cause and the fix.
 
     The input is text, bytes, a binary stream, a `pathlib.Path`, or the posts of a thread. A `str` is
     always text and never a file's name, so a stranger's log cannot make logsense read a file. `env` and
     `baseline` take the same forms. `source` is the input's name in the report. `history` and `model` are
-    folders that `logsense batch` and `logsense train` wrote. Raises `LogsenseError` on unusable input.
+    folders that `logsense batch` and `logsense train` wrote. `status` is the exit status of the command
+    that printed the log, where it is known. Raises `LogsenseError` on unusable input.
     """
+    if status is not None and type(status) is not int:
+        raise LogsenseError(f"the status must be a whole number, not {status!r}")
     folders = [signatures] if isinstance(signatures, str | os.PathLike) else signatures
     database = load_database(tuple(map(Path, folders)))
     models = load_models(Path(model) if model is not None else None)
@@ -53,18 +57,21 @@ def diagnose(
     passing = _digests(baseline, database, "baseline") if baseline is not None else []
     usual = {baseline_key(line) for digest in passing for line in digest.lines.values()}
     members, posts = _open(text_or_path)
-    reports, is_empty, text = [], True, ""
+    reports, is_empty, text = list[Report](), True, ""
     for member in members:
         digest = scan(member.blocks, database)
         is_empty &= digest.is_empty
         if history is not None:
             text = shortened("\n".join([text, *digest.lines.values()]))
-        triage = triage_lines(read_log(digest, database, posts, environment))
-        report = conclude(triage, rows_of(triage, models.features), models, usual)
+        # That a command failed does not say in which member of an archive.
+        own_status = None if status and (member.name or reports) else status
+        triage = triage_lines(read_log(digest, database, posts, environment), usual)
+        report = conclude(triage, judge_run(triage, models, own_status), models, own_status)
         reports.append(
             place(replace(report, notes=(*member.notes, *report.notes)), member.name, member.origin)
         )
     report = merge(reports) if reports else Report(source="", verdict="clean")
+    report = replace(report, outcome="failed") if status else report
     notes = ["The input was empty."] if is_empty else []
     if isinstance(text_or_path, str) and "\n" not in text_or_path and os.path.isfile(text_or_path):
         notes.append("This text is the name of a file, which was not read: pass a pathlib.Path for that.")

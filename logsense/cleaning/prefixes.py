@@ -38,6 +38,12 @@ def label_of(raw_line: str) -> str | None:
     return label
 
 
+def is_error_annotation(raw_line: str) -> bool:
+    """Whether the CI service itself marked the line as an error."""
+    annotation = re.search(_ANNOTATION.removeprefix(r"\n"), raw_line)
+    return annotation is not None and "error" in annotation.groups()[:2]
+
+
 def _remove_outermost(text: str) -> str:
     rules, before = _candidates(text), len(text)
     for rule in rules:

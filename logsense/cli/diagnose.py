@@ -34,6 +34,14 @@ def diagnose(
     ] = None,
     output: options.Format = None,
     exit_code: Annotated[bool | None, typer.Option(help="Exit with 1 when a failure is found.")] = None,
+    status: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N",
+            callback=options.status_of,
+            help="The exit status of the command that printed the log.",
+        ),
+    ] = None,
     signatures: options.Signatures = None,
     env: options.Env = None,
     baseline: options.Baseline = None,
@@ -50,4 +58,6 @@ def diagnose(
     elif not files and (sys.stdin is None or sys.stdin.isatty()):
         print(context.get_help())
     else:
-        raise typer.Exit(diagnose_all(list(files or ["-"]), options.settings_of(context)))
+        raise typer.Exit(
+            diagnose_all(list(files or ["-"]), options.settings_of(context), options.status_of(status))
+        )

@@ -21,6 +21,13 @@ def settings_of(context: typer.Context) -> Settings:
     return replace(find_settings(Path.cwd()), **flags)
 
 
+def status_of(value: str | None) -> int | None:
+    try:
+        return None if value is None else int(value)
+    except ValueError:
+        raise typer.BadParameter(f"{value!r} is not a whole number.") from None
+
+
 def engine_arguments(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in ("signatures", *_PATHS)}
 
@@ -59,6 +66,12 @@ Unlabelled = Annotated[
     list[Path] | None,
     typer.Option(
         metavar="ISSUES.jsonl", help="Issues whose lines that signatures match teach the classifier."
+    ),
+]
+FromScratch = Annotated[
+    bool,
+    typer.Option(
+        "--from-scratch", help="Do not build on the shipped models of a whole run. Needs hundreds of runs."
     ),
 ]
 History = Annotated[

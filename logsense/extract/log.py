@@ -30,7 +30,7 @@ class Log(NamedTuple):
 def read_log(
     digest: Digest, database: Database, posts: Sequence[PostStart] | None = None, env: Digest | None = None
 ) -> Log:
-    thread = Thread(posts or find_posts(digest.lines))
+    thread = Thread(posts or find_posts(digest.lines), is_given=bool(posts))
     matcher = Matcher(digest.lines, database)
     facts = Facts(database, matcher, thread, Matcher(env.lines, database) if env else None)
     structure = Structure(digest.lines, database, matcher, thread)

@@ -18,5 +18,6 @@ def scan(blocks: Iterable[bytes], database: Database, head_bytes: int = HEAD_BYT
             from logsense.extract.selection import select  # a short log needs no threads
 
             return select(start[:cut], chain([start[cut:]], stream), database)
-    lines = clean_lines(start.removesuffix(b"\n"))
-    return Digest(dict(enumerate(lines, 1)), len(lines))
+    start = start.removesuffix(b"\n")
+    raw = dict(enumerate(start.split(b"\n"), 1))
+    return Digest(dict(enumerate(clean_lines(start), 1)), len(raw), raw=raw)

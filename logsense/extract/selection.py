@@ -15,6 +15,7 @@ _BLOCKS_AT_EACH_END = 8  # in which facts are looked for too
 _SUSPECTS_AT_EACH_END = 200
 # How many different lines are kept for a pattern. Their copies are only counted.
 _PER_CAUSE, _PER_ERROR, _PER_CONTEXT, _WIDE_PER_PATTERN = 60, 20, 4, 3
+_LATEST_PER_PATTERN = 20
 _SHAPE_BYTES = 400
 _CHANGING = re.compile(rb"\d\d(?::\d\d:\d\d\S*|\d\d+)")  # clocks, counters and process ids
 _VARIANTS = (
@@ -45,6 +46,7 @@ def select(head: bytes, body: Iterator[bytes], database: Database) -> Digest:
         suspect_count += len(block.suspects) + block.is_flooded * _SUSPECTS_AT_EACH_END
     for each in last_blocks:
         selection.take_context(each)
+    selection.take_latest()
     suspects += [window for each in late for window in _suspects(each)]
     del suspects[_SUSPECTS_AT_EACH_END:-_SUSPECTS_AT_EACH_END]
     line_count = block.first_line + count_lines(block.data) - block.data.endswith(b"\n")
@@ -52,7 +54,7 @@ def select(head: bytes, body: Iterator[bytes], database: Database) -> Digest:
     ends = [(1, head.removesuffix(b"\n")), (line_count - tail.count(b"\n"), tail)]
     raw = merge_windows([*ends, *selection.windows, *suspects])
     notes = [_VARIANTS] * selection.has_skipped_variants + [_MANY_SUSPECTS] * (suspect_count > len(suspects))
-    return Digest(clean_runs(raw), line_count, selection.copies_beside(raw), tuple(notes))
+    return Digest(clean_runs(raw), line_count, selection.copies_beside(raw), tuple(notes), raw)
 
 
 class _Selection:
@@ -68,9 +70,11 @@ class _Selection:
         self._originals: dict[bytes, int] = {}  # by a message's shape: the line of its first copy
         self._copies: Counter[bytes] = Counter()
         self._is_window_open = True
+        self._last_blocks: deque[Block] = deque(maxlen=_BLOCKS_AT_EACH_END)
 
     def take_messages(self, block: Block) -> None:
         self.before, self._latest = self._latest, block.data
+        self._last_blocks.append(block)
         if self._is_window_open:
             self.windows.append(cut_window(block.data, 0, block.first_line, WIDE))
         self._is_window_open = False
@@ -99,6 +103,16 @@ class _Selection:
         if len(shapes) >= (_PER_CAUSE if is_specific else _PER_ERROR):
             self._full.add(pattern)
             self.has_skipped_variants |= is_specific
+
+    def take_latest(self) -> None:
+        """Of a pattern whose room ran out early, the last lines too: they are nearer to how the run ended."""
+        room = dict.fromkeys(self._full, _LATEST_PER_PATTERN)
+        for block in reversed(self._last_blocks):
+            found = {p: places[-room[p] :] for p, places in block.found.items() if room.get(p)}
+            room |= {pattern: room[pattern] - len(places) for pattern, places in found.items()}
+            self.windows += (
+                cut_window(block.data, at, line, NARROW) for at, line, _, _ in _lines(block, found, set())
+            )
 
     def take_context(self, block: Block) -> None:
         """Facts, and the lines that conditions look for."""

@@ -14,9 +14,6 @@ _MOST_NOTES = 2
 _ACTION_REACH = 400
 _FRAME_REACH = 60
 _TOP_FRAMES = 3
-_FINAL_LINES = 6
-_FENCES_OF_TWO_PASTES = 3  # one block opened and closed, and the next opened
-_RETRY_REACH = 30
 
 
 class Structure:
@@ -91,31 +88,3 @@ class Structure:
         near = [n for n in range(line, line + _FRAME_REACH) if n in frames]
         near = near or [n for n in range(line - _FRAME_REACH, line) if n in frames]
         return [frames[n].captures.get("function", "") for n in near[:_TOP_FRAMES]]
-
-    @cached_property
-    def recovered_until(self) -> int:
-        """The line up to which errors were survived: the input ends by reporting success. Else 0."""
-        lines = self._lines
-        final = [line for line, text in lines.items() if text][-_FINAL_LINES:]
-        successes = self.role("success")
-        ends = (n for n in reversed(final) if n in successes)
-        success = next((n for n in ends if "step" not in successes[n].captures or self._all_retried(n)), 0)
-        if not success or self._thread.post(success):
-            return 0
-        if sum(text.count("```") for line, text in lines.items() if line < success) >= _FENCES_OF_TWO_PASTES:
-            return 0  # the success is of another run
-        # A step that gave up stays failed, whatever a later step achieves, unless it was tried again.
-        gave_up = max(self.gave_up, default=0)
-        was_retried = any(gave_up <= line < success for line in self.role("retry"))
-        return success if not gave_up or was_retried else 0
-
-    def _all_retried(self, end: int) -> bool:
-        """Whether each error before `end` was soon tried again. One step's success excuses no more."""
-        retries = [line for line in self.role("retry") if line <= end]
-        if not retries:
-            return False
-        errors = {*self.role("failure"), *self.role("wrapper")}
-        errors.update(line for line in self.role("suspect") if line > retries[-1])
-        return all(
-            any(0 <= retry - line <= _RETRY_REACH for retry in retries) for line in errors if line < end
-        )

@@ -62,4 +62,4 @@ def _diagnose_job(client: Client, repository: str, job: dict[str, Any], config: 
     schemes = ("https", httpx.URL(client.api_url).scheme)
     with TemporaryFile() as log:
         download(client.http, url, log, _LARGEST_LOG, lambda hop: hop.scheme in schemes)
-        return diagnose_for(config, log)
+        return diagnose_for(config, log, status=1)  # the job is known to have failed

@@ -30,6 +30,7 @@ from logsense.knowledge.schema import (
 from logsense.knowledge.syntax import parse
 
 _MESSAGE_ROLES: tuple[Role, ...] = ("failure", "wrapper", "retry", "suspect", "test-failed", "test-totals")
+_RUN_ROLES: tuple[Role, ...] = ("job-step", "job-passed", "job-failed", "job-end", "fatal")
 _CLOSE_BY = 20  # lines that are kept on each side of a message anyway
 _LEAST_LITERALS = 3
 
@@ -140,7 +141,12 @@ def _indexed(database: Database) -> Database:
             causes_by_pattern[pattern] = (*causes_by_pattern.get(pattern, ()), name)
     messages = {
         *causes_by_pattern,
-        *(p for w in database.wordings.values() if w.role in _MESSAGE_ROLES for p in w.pattern),
+        *(
+            p
+            for w in database.wordings.values()
+            if w.role in (*_MESSAGE_ROLES, *_RUN_ROLES)
+            for p in w.pattern
+        ),
     }
     context, far_context = set[str](), set[str]()
     for section in (database.causes, database.wordings, database.facts, database.support):

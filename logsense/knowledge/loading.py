@@ -13,7 +13,6 @@ from pathlib import Path
 
 from logsense.errors import SignatureError
 from logsense.knowledge.database import Database, Packed
-from logsense.knowledge.prefilter import Prefilter
 from logsense.locate import IS_CHECKOUT, data_folder
 
 INDEX_NAME = "index.bin"

@@ -11,6 +11,18 @@ Kind = Literal["setup", "unsupported", "upstream-bug", "code", "transient", "har
 Caution = Literal["deletes", "root", "security"]
 Trust = Literal["hint", "form", "tool"]
 Role = Literal[
+    "job-step",
+    "script-end",
+    "job-passed",
+    "job-failed",
+    "job-end",
+    "step",
+    "fatal",
+    "warning",
+    "handled",
+    "shutdown",
+    "traceback",
+    "post",
     "failure",
     "wrapper",
     "suspect",
@@ -104,6 +116,7 @@ class Cause(NamedTuple):
     volunteer: bool = True
     crash: bool = False
     cascades: bool = False
+    statuses: tuple[int, ...] = ()
     beats: Texts = ()
     sources: Texts = ()
     unchecked: str | None = None

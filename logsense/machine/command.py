@@ -34,17 +34,13 @@ def run_command(command: Sequence[str]) -> Iterator[Outcome]:
         except OSError as error:
             is_missing = isinstance(error, FileNotFoundError)
             status = _NOT_FOUND if is_missing else _NOT_RUNNABLE
-            last_words = f"logsense: {command[0]}: {'command not found' if is_missing else error.strerror}"
-            print(last_words, file=sys.stderr)
+            message = f"logsense: {command[0]}: {'command not found' if is_missing else error.strerror}"
+            print(message, file=sys.stderr)
+            log.write(f"{message}\n".encode("utf-8", "replace"))
         else:
             with _forwarding_signals(child, received):
                 code = _relay_until_exit(child, log)
             status = code if code >= 0 else _SIGNALLED - code
-            # What a shell would print, since a crash often says nothing itself.
-            last_words = (
-                f"Process exited with status {status}" if code >= 0 else signal.strsignal(-code) or ""
-            )
-        log.write(f"{last_words}\n".encode("utf-8", "replace"))
         log.seek(0)
         is_stopped = bool(received) or status == _SIGNALLED + getattr(signal, "SIGPIPE", 0)
         yield Outcome(status, cast(BinaryIO, log), has_failed=status != 0 and not is_stopped)

@@ -13,5 +13,6 @@ class Features(NamedTuple):
     of_cause: Callable[[Log, int], dict[int, float]]
 
 
-FEATURES = {1: Features(line_features_v1.line_rows, cause_features_v1.cause_features)}
+_V1 = Features(line_features_v1.line_rows, cause_features_v1.cause_features)
+FEATURES = {1: _V1, 2: _V1}  # format 2 adds the models of a whole run, on `run_features_v2`
 LATEST = max(FEATURES)

@@ -8,6 +8,7 @@ from logsense.reason.ranking import MOST_WITHOUT_A_CAUSE
 from logsense.report import Finding, Report, verdict_of
 
 _MOST_NOTES = 12
+_OUTCOMES = ("failed", "unfinished", "passed", "unclear")  # the first that a member has is that of all
 
 
 def place(report: Report, member: str | None, origin: Callable[[int], int] | None) -> Report:
@@ -26,6 +27,7 @@ def place(report: Report, member: str | None, origin: Callable[[int], int] | Non
         source=member or "",
         findings=tuple(findings),
         harmless=tuple(replace(h, member=member, line=at(h.line)) for h in report.harmless),
+        survived=tuple(replace(each, member=member, line=at(each.line)) for each in report.survived),
         facts={name: replace(fact, line=fact.line and at(fact.line)) for name, fact in report.facts.items()},
         tests=report.tests and place_tests(report.tests, member, at),
         notes=tuple(f"{member}: {note}" if member else note for note in report.notes),
@@ -48,6 +50,7 @@ def merge(reports: Sequence[Report]) -> Report:
             findings[key] = finding
             room -= not finding.is_specific
     harmless = {each.cause: each for report in reversed(reports) for each in report.harmless}
+    survived = {each.cause or each.text: each for report in reports for each in report.survived}
     notes = [note for report in reports for note in report.notes]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES} more notes on other members are left out."]
@@ -56,6 +59,8 @@ def merge(reports: Sequence[Report]) -> Report:
         ordered[0],
         verdict=verdict_of(merged),
         findings=merged,
+        outcome=min((report.outcome for report in reports), key=_OUTCOMES.index),
+        survived=tuple(survived.values()),
         harmless=tuple(harmless.values()),
         notes=tuple(notes),
         tests=merge_tests([(report.source, report.tests) for report in reports if report.tests]),

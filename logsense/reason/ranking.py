@@ -9,8 +9,9 @@ from logsense.reason.triage import Candidate, Level
 
 MOST_WITHOUT_A_CAUSE = 5
 _FAILURE_IN_ITS_OWN_RIGHT = 0.5  # by the ranker's score
+_LEAST_SHARE = 0.002  # in a whole run
+_MOST_TARGETS = 50
 _ONE_MESSAGE = 10  # lines
-_SURE = ("holds", "general")
 
 
 def rank(candidates: Sequence[Candidate], log: Log) -> list[Candidate]:
@@ -22,7 +23,9 @@ def _start_of_cascades(ordered: list[Candidate], log: Log) -> list[Candidate]:
     """A compiler's first error explains its later ones, so it stands where the best of them would."""
 
     def run(candidate: Candidate) -> object:
-        if not (candidate.cause and log.database.causes[candidate.cause].cascades):
+        if candidate.score.is_survived or not (
+            candidate.cause and log.database.causes[candidate.cause].cascades
+        ):
             return candidate.line
         step = bisect_left(log.structure.gave_up, candidate.line), _action(candidate, log)
         return candidate.cause, log.thread.post(candidate.line), step
@@ -31,6 +34,8 @@ def _start_of_cascades(ordered: list[Candidate], log: Log) -> list[Candidate]:
     placed: dict[int, Candidate] = {}
     for candidate in ordered:
         first = firsts[run(candidate)]
+        if first.line in placed:
+            placed[first.line] = _with_share_of(placed[first.line], [candidate])
         placed.setdefault(first.line, first._replace(score=candidate.score))
         placed.setdefault(candidate.line, candidate)
     return list(placed.values())
@@ -48,10 +53,19 @@ def _fold_repeats(ordered: list[Candidate], log: Log) -> list[Candidate]:
         post = log.thread.post(group[0].line)
         lead = min(
             (c for c in group if log.thread.post(c.line) == post),
-            key=lambda c: (c.level, bool(c.choice and c.choice.grade not in _SURE)),
+            key=lambda c: (c.score.is_survived, c.level, bool(c.choice) and not c.is_sure),
         )
-        folded.append(lead._replace(copies=tuple(c.line for c in group if c is not lead)))
+        others = [c for c in group if c is not lead]
+        folded.append(_with_share_of(lead, others)._replace(copies=tuple(c.line for c in others)))
     return folded
+
+
+def _with_share_of(lead: Candidate, others: Sequence[Candidate]) -> Candidate:
+    """A line that stands for others is right whenever one of them would be."""
+    if lead.score.share is None:
+        return lead
+    share = min(1.0, lead.score.share + sum(each.score.share or 0.0 for each in others))
+    return lead._replace(score=lead.score._replace(share=share))
 
 
 def _root_first(ordered: list[Candidate], log: Log) -> list[Candidate]:
@@ -60,7 +74,8 @@ def _root_first(ordered: list[Candidate], log: Log) -> list[Candidate]:
     while stronger := next((c for c in rest if _displaces(c, leaders[0], log)), None):
         rest = [c for c in rest if c is not stronger]
         is_doubted = stronger.score.is_doubted and leaders[0].score.is_doubted
-        leaders.insert(0, stronger._replace(score=stronger.score._replace(is_doubted=is_doubted)))
+        score = stronger.score._replace(is_doubted=is_doubted, is_survived=False)
+        leaders.insert(0, _with_share_of(stronger._replace(score=score), leaders[:1]))
     return [*leaders, *rest]
 
 
@@ -71,8 +86,9 @@ def _displaces(rival: Candidate, leader: Candidate, log: Log) -> bool:
     if log.thread.post(rival.line) != log.thread.post(leader.line):
         return False
     # A guess at a kind of the leader's failure, far from it, is about some other message.
-    is_sure = leader.level == Level.SPECIFIC and leader.choice.grade in _SURE and not leader.score.is_doubted
-    if is_sure and rival.choice.grade == "guess" and abs(rival.line - leader.line) > _ONE_MESSAGE:
+    is_sure = leader.level == Level.SPECIFIC and leader.is_sure and not leader.score.is_doubted
+    is_aside = is_sure and rival.choice.grade == "guess" and abs(rival.line - leader.line) > _ONE_MESSAGE
+    if is_aside or rival.score.is_survived:
         return log.database.beats(cause, beaten)
     return log.database.outranks(cause, beaten)
 
@@ -81,11 +97,13 @@ def _without_follow_ons(ordered: list[Candidate], log: Log) -> list[Candidate]:
     kept: list[Candidate] = []
     room = MOST_WITHOUT_A_CAUSE
     for candidate in ordered:
-        if candidate.is_specific:
+        if candidate.is_specific or (kept and _is_another_target(candidate, kept, log)):
             kept.append(candidate)
+        elif kept and _belongs_to(candidate, kept[0], log):
+            kept[0] = _with_share_of(kept[0], [candidate])
         elif (
             room
-            and _is_worth_listing(candidate, kept)
+            and _is_worth_listing(candidate, kept, log)
             and not any(_belongs_to(candidate, lead, log) for lead in kept)
         ):
             kept.append(candidate)
@@ -93,8 +111,21 @@ def _without_follow_ons(ordered: list[Candidate], log: Log) -> list[Candidate]:
     return kept
 
 
-def _is_worth_listing(candidate: Candidate, kept: list[Candidate]) -> bool:
+def _is_another_target(candidate: Candidate, kept: list[Candidate], log: Log) -> bool:
+    """A build that keeps going fails in many targets, and each is listed with its message."""
+    header = log.structure.action(candidate.line)
+    is_target = header is not None and "target" in header.captures and candidate.level < Level.WRAPPER
+    return (
+        is_target
+        and len(kept) < _MOST_TARGETS
+        and _action(candidate, log) not in {_action(c, log) for c in kept}
+    )
+
+
+def _is_worth_listing(candidate: Candidate, kept: list[Candidate], log: Log) -> bool:
     """Beside a cause that is not in doubt, only what looks like a failure in its own right."""
+    if kept and candidate.score.share is not None:
+        return candidate.score.share >= _LEAST_SHARE or _action(candidate, log) is not None
     if not kept or not kept[0].is_specific or kept[0].score.is_doubted:
         return True
     return candidate.level < Level.SUSPECT and candidate.score.odds >= _FAILURE_IN_ITS_OWN_RIGHT

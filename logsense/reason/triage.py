@@ -1,10 +1,12 @@
-"""The lines that report a failure, with harmless, quoted and survived ones set aside."""
+"""The lines that report a failure, with harmless, quoted and usual ones set aside."""
 
 from collections.abc import Set
 from enum import IntEnum
 from typing import NamedTuple
 
 from logsense.extract.log import Log
+from logsense.extract.masking import mask
+from logsense.extract.run import Run, echoed_scripts, read_run
 from logsense.extract.source_code import is_source_code
 from logsense.reason.causes import Choice, choose_causes
 
@@ -22,8 +24,10 @@ class Level(IntEnum):
 
 class Score(NamedTuple):
     rank: float = 0.0  # what candidates are ordered by
-    odds: float = 0.0  # the ranker's log-odds for the line
+    odds: float = 0.0  # the ranker's log-odds for a line of an excerpt
     is_doubted: bool = False  # the ranker much prefers another line
+    share: float | None = None  # in a whole run: the chance that this is what ended it
+    is_survived: bool = False  # the run went on from it
 
 
 class Candidate(NamedTuple):
@@ -41,35 +45,50 @@ class Candidate(NamedTuple):
     def is_specific(self) -> bool:
         return self.choice is not None and self.choice.grade != "catch-all"
 
+    @property
+    def is_sure(self) -> bool:
+        return self.choice is not None and self.choice.grade in ("holds", "general")
+
 
 class Triage(NamedTuple):
     log: Log
+    run: Run = Run()
     failures: tuple[Candidate, ...] = ()
     harmless: tuple[Choice, ...] = ()
     set_aside: Set[int] = frozenset()  # lines that cannot be the failure
     note: str | None = None
 
 
-def triage_lines(log: Log) -> Triage:
+def baseline_key(text: str) -> str:
+    return mask(text, keep_zero=True)
+
+
+def triage_lines(log: Log, baseline: Set[str] = frozenset()) -> Triage:
+    """`baseline` has the keys of the lines that a passing run prints."""
     if is_source_code(log.lines, log.digest.line_count):
         return Triage(log, set_aside=set(log.lines), note="The input is source code or a manual.")
-    structure, choices = log.structure, choose_causes(log)
-    failures, harmless, set_aside, note = [], [], set(structure.role("excuse")), None
-    for line in sorted({*choices, *structure.role("failure"), *structure.role("wrapper")}):
+    role, choices = log.structure.role, choose_causes(log)
+    usual = (
+        {line for line, text in log.lines.items() if baseline_key(text) in baseline} if baseline else set()
+    )
+    failures, harmless, set_aside = [], [], {*role("excuse"), *echoed_scripts(log)}
+    for line in sorted({*choices, *role("failure"), *role("fatal"), *role("wrapper"), *role("job-failed")}):
         choice = choices.get(line)
         if line in set_aside or line not in log.lines:
             continue
         if choice and log.database.causes[choice.match.cause].kind == "harmless":
             harmless.append(choice)
             set_aside.update(range(line, choice.match.hit.last_line + 1))
-        elif candidate := _candidate(line, choice, log):
+        elif line not in usual and (candidate := _candidate(line, choice, log)):
             failures.append(candidate)
-    if recovered := structure.recovered_until:
-        if failures and failures[0].line < recovered:
-            note = f"The run went on after the error at line {failures[0].line}, and ended in success."
-        failures = [candidate for candidate in failures if candidate.line >= recovered]
-        set_aside.update(line for line in log.lines if line <= recovered)
-    return Triage(log, tuple(failures), tuple(harmless), set_aside, note)
+    set_aside |= usual
+    return Triage(
+        log,
+        read_run(log, {each.line for each in failures}, set_aside),
+        tuple(failures),
+        tuple(harmless),
+        set_aside,
+    )
 
 
 def _candidate(line: int, choice: Choice | None, log: Log) -> Candidate | None:
@@ -80,6 +99,6 @@ def _candidate(line: int, choice: Choice | None, log: Log) -> Candidate | None:
         return None
     if choice and follows:
         return Candidate(line, Level.LAST_WORDS, choice)
-    if line in log.structure.role("wrapper"):
+    if line in log.structure.role("wrapper") or line in log.structure.role("job-failed"):
         return Candidate(line, Level.WRAPPER, choice)
     return Candidate(line, Level.KIND_OF_FAILURE if choice else Level.ERROR, choice)

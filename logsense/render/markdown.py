@@ -15,7 +15,7 @@ _LONGEST_ASIDE = 300
 
 def render_markdown(report: Report, *, line_numbers: bool = True) -> str:
     """Line numbers mean nothing to the reader of a thread, so a comment leaves them out."""
-    blocks = [*_first_finding(report, line_numbers)] if report.findings else ["No failure found."]
+    blocks = [*_first_finding(report, line_numbers)] if report.findings else [phrases.no_failure(report)]
     if report.source not in ("", "-"):  # several reports may follow each other
         blocks.insert(0, f"## {code(report.source)}")
     return "\n\n".join(filter(None, [*blocks, *_the_rest(report, line_numbers)]))
@@ -57,6 +57,9 @@ def _the_rest(report: Report, line_numbers: bool) -> Iterator[str]:
         rows.append(f"and {len(others) - _MOST_OTHERS} more")
     yield _list("Also", rows)
     yield failed_tests.markdown(report.tests)
+    yield _field(
+        "Survived", ", ".join(code(each.cause or each.text, _LONGEST_ASIDE) for each in report.survived[:2])
+    )
     yield _field("Harmless", ", ".join(code(each.cause) for each in report.harmless))
     yield _list("Similar past issues", map(_past_issue, (report.similar or ())[:_MOST_SIMILAR]))
     for note in report.notes:

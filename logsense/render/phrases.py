@@ -2,7 +2,7 @@
 
 import re
 
-from logsense.report import Finding, Report, Step
+from logsense.report import Finding, Report, Step, Survived
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CAUTIONS = {"deletes": "deletes files", "root": "needs root", "security": "lowers security"}
@@ -30,12 +30,17 @@ def facts_seen(report: Report) -> list[str]:
     ]
 
 
-def location(finding: Finding) -> str:
+def location(finding: Finding | Survived) -> str:
     return f"{finding.member}:{finding.line}" if finding.member else f"line {finding.line}"
 
 
 def build_step(finding: Finding) -> str:
     return ": ".join(filter(None, [finding.target, finding.action]))
+
+
+def no_failure(report: Report) -> str:
+    passed, unfinished = "The run passed.", "No failure found, but the run did not finish."
+    return {"passed": passed, "unfinished": unfinished}.get(report.outcome, "No failure found.")
 
 
 def more_times(finding: Finding) -> str:

@@ -14,7 +14,7 @@ _COLOURS = {"known": "bold red", "likely": "bold yellow", "unknown": "bold magen
 _ASK_FOR_COLOUR = {"FORCE_COLOR", "TTY_COMPATIBLE"}
 _WIDEST = 120
 _KEY_LINE_ROWS = 3
-_MOST_OTHERS = 6
+_MOST_OTHERS, _MOST_SURVIVED = 6, 2
 _LONG_PATH = re.compile(r"(?<![\w:/.+@~-])[\w.+@~-]*(?:/[\w.+@~-]+){2,}(?=(?:/[\w.+@~-]+){2})")
 _LONG_SYMBOL = re.compile(r"(\b_?_Z\w{24})\w{12,}")
 
@@ -102,7 +102,7 @@ def print_report(report: Report, page: Page, *, with_source: bool = False) -> No
     if report.findings:
         _first_finding(report, page)
     else:
-        page.line(("clean", _COLOURS["clean"]), "  No failure found.")
+        page.line(("clean", _COLOURS["clean"]), f"  {phrases.no_failure(report)}")
     rest = list(_the_rest(report, page))
     if rest and report.findings:
         page.line()
@@ -187,6 +187,15 @@ def _the_rest(report: Report, page: Page) -> Iterator[tuple[str, str, bool]]:
     if len(others) > _MOST_OTHERS:
         yield "", f"and {len(others) - _MOST_OTHERS} more, in --format json", False
     yield from ((label, page.fit(text, 7), False) for label, text in failed_tests.terminal_rows(report.tests))
+    for index, each in enumerate(report.survived[:_MOST_SURVIVED]):
+        what = "  ".join(filter(None, [each.cause, _shortened(each.text.strip(), 0)]))
+        more = len(report.survived) - _MOST_SURVIVED if index == _MOST_SURVIVED - 1 else 0
+        tail = f" (and {more} more)" if more > 0 else ""
+        yield (
+            "" if index else "aside",
+            page.fit(f"survived {phrases.location(each)}  {what}", 7 + len(tail)) + tail,
+            False,
+        )
     if report.harmless:
         names = (f"{each.cause.removeprefix('harmless.')} (line {each.line})" for each in report.harmless)
         yield "noise", "harmless: " + ", ".join(names), True

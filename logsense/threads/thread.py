@@ -7,7 +7,8 @@ from logsense.threads.posts import PostStart
 
 
 class Thread:
-    def __init__(self, starts: Sequence[PostStart]) -> None:
+    def __init__(self, starts: Sequence[PostStart], *, is_given: bool = False) -> None:
+        self.is_conversation = is_given or len(starts) > 1  # as against a bare log
         self._lines = [start.line for start in starts]
         self._authors = [start.author for start in starts]
 

@@ -1,6 +1,7 @@
 """Labelled cases: one JSON object a line, with `log` or `file`, and any of `cause`, `keys` and `spans`."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from logsense.textfile import decode
 
 NO_FAILURE = "none"
 NO_KNOWN_CAUSE = "unlisted"
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _ORIGINS = ("project", "repo", "url")
 
 
@@ -23,6 +25,7 @@ class Case:
     cause: str | None  # None where only the line is labelled
     also: tuple[str, ...]
     right_lines: frozenset[int]
+    is_cut_off: bool = False  # the log stops with no result
 
     @property
     def is_healthy(self) -> bool:
@@ -79,8 +82,10 @@ def _case(record: dict[str, Any], set_name: str, path: Path, where: str) -> Case
     content, cause, keys = _content(record, path, where), record.get("cause"), texts("keys")
     if not isinstance(cause, str | None):
         raise LogsenseError(f"{where}: `cause` must be an id, `none` or `unlisted`")
-    lines = content.decode("utf-8", "replace").split("\n")
-    right = {number for number, line in enumerate(lines, 1) if any(key in line for key in keys)}
+    lines = _COLOUR.sub("", content.decode("utf-8", "replace")).split("\n")
+    right = {
+        number for number, line in enumerate(lines, 1) if any(_COLOUR.sub("", key) in line for key in keys)
+    }
     try:
         right.update(
             n for first, last in record.get("spans", ()) for n in range(first, min(last, len(lines)) + 1)
@@ -89,7 +94,16 @@ def _case(record: dict[str, Any], set_name: str, path: Path, where: str) -> Case
         raise LogsenseError(f"{where}: `spans` must be a list of [first line, last line]") from error
     name = str(record.get("id", where))
     group = str(next(filter(None, map(record.get, _ORIGINS)), name)).partition("#")[0]
-    case = Case(set_name, name, group, content, cause, tuple(texts("also")), frozenset(right))
+    case = Case(
+        set_name,
+        name,
+        group,
+        content,
+        cause,
+        tuple(texts("also")),
+        frozenset(right),
+        record.get("outcome") == "cut-off",
+    )
     if not right and not case.is_healthy and (keys or not cause):
         raise LogsenseError(f"{where}: no line of the log is labelled; give `keys` that it holds, or `spans`")
     return case

@@ -25,9 +25,9 @@ def grep(sample: Sample, _models: Models) -> Outcome:
 
 
 def signatures_alone(sample: Sample, models: Models) -> Outcome:
-    return outcome(sample, models._replace(ranker=None, classifier=None))
+    return outcome(sample, models._replace(ranker=None, classifier=None, run=None))
 
 
 def without_causes(sample: Sample) -> Sample:
     """No signature or error wording marks any line, so the models have only the text and its layout."""
-    return Sample(sample.case, Triage(sample.log, set_aside=sample.triage.set_aside))
+    return Sample(sample.case, Triage(sample.log, sample.triage.run, set_aside=sample.triage.set_aside))

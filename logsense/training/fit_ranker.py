@@ -37,26 +37,17 @@ class RankedLog:
 
 
 @dataclass(frozen=True)
-class FittedRanker:
-    text_model: Any
-    trees: Any
+class TextModel:
+    """The linear model of a line's words, and the table that the trees learn from."""
+
+    weights: list[float]
     measures: list[str]
-
-    def scores(self, rows: Sequence[Row]) -> list[float]:
-        texts = _text_matrix(rows) @ self.text_model.coef_[0].astype("float32").astype("float64")
-        return list(self.trees.decision_function(_measure_matrix([rows], [texts], self.measures)))
-
-    def export(self) -> Ranker:
-        return Ranker(
-            text_weights=self.text_model.coef_[0].astype("float32").tolist(),
-            measures=self.measures,
-            base=float(self.trees._baseline_prediction.item()),
-            trees=[_nested(tree.nodes, 0) for (tree,) in self.trees._predictors],
-        )
+    table: Any
+    right: Any
+    spans: list[tuple[int, int]]  # of each log's rows
 
 
-def fit_ranker(logs: Sequence[RankedLog], seed: int) -> FittedRanker:
-    logs = [log for log in logs if log.rows]
+def fit_text(logs: Sequence[RankedLog], seed: int) -> TextModel:
     spans = list(pairwise(np.cumsum([0, *(len(log.rows) for log in logs)])))
     text = _text_matrix([row for log in logs for row in log.rows])
     right = np.array([row.line in log.right_lines for log in logs for row in log.rows])
@@ -65,16 +56,23 @@ def fit_ranker(logs: Sequence[RankedLog], seed: int) -> FittedRanker:
 
     # The trees must see text scores as poor as they will be on a new project's log.
     unseen = np.zeros(len(right))
-    for train, test in GroupKFold(_INNER_FOLDS).split(text, groups=groups):
-        unseen[test] = text[test] @ _fit_text(text[train], right[train], weights[train], seed).coef_[0]
+    if len(set(groups[right])) >= _INNER_FOLDS:
+        for train, test in GroupKFold(_INNER_FOLDS).split(text, groups=groups):
+            unseen[test] = text[test] @ _fit_words(text[train], right[train], weights[train], seed)
     measures = sorted(with_text_scores(logs[0].rows[:1], [0.0])[0])
     table = _measure_matrix([log.rows for log in logs], [unseen[a:b] for a, b in spans], measures)
+    return TextModel(_fit_words(text, right, weights, seed).tolist(), measures, table, right, spans)
 
+
+def fit_ranker(logs: Sequence[RankedLog], seed: int) -> Ranker:
+    text = fit_text([log for log in logs if log.rows], seed)
+    trees, scores = HistGradientBoostingClassifier(random_state=seed, **_TREES), np.zeros(len(text.right))
     # A labelled span holds filler too, and one right line is enough: a second round favours the telling ones.
-    trees = HistGradientBoostingClassifier(random_state=seed, **_TREES)
-    first_round = trees.fit(table, right, sample_weight=weights).decision_function(table)
-    trees.fit(table, right, sample_weight=_weights(right, spans, first_round))
-    return FittedRanker(_fit_text(text, right, weights, seed), trees, measures)
+    for _ in range(2):
+        trees.fit(text.table, text.right, sample_weight=_weights(text.right, text.spans, scores))
+        scores = trees.decision_function(text.table)
+    nested = [_nested(tree.nodes, 0) for (tree,) in trees._predictors]
+    return Ranker(text.weights, text.measures, float(trees._baseline_prediction.item()), nested)
 
 
 def _weights(right: Any, spans: list[tuple[int, int]], scores: Any) -> Any:
@@ -88,9 +86,9 @@ def _weights(right: Any, spans: list[tuple[int, int]], scores: Any) -> Any:
     return weights * 10
 
 
-def _fit_text(text: Any, right: Any, weights: Any, seed: int) -> Any:
+def _fit_words(text: Any, right: Any, weights: Any, seed: int) -> Any:
     model = LogisticRegression(C=_TEXT_STRENGTH / 10, solver="liblinear", tol=1e-2, random_state=seed)
-    return model.fit(text, right, sample_weight=weights)
+    return model.fit(text, right, sample_weight=weights).coef_[0].astype("float32")
 
 
 def _text_matrix(rows: Sequence[Row]) -> Any:

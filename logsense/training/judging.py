@@ -9,7 +9,7 @@ from logsense.locate import data_folder
 from logsense.report import Report
 from logsense.training.cases import Case
 
-FIGURES = ("line", "line3", "cause", "coverage", "precision", "quiet")
+FIGURES = ("noticed", "line", "line3", "cause", "coverage", "precision", "quiet")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def judge(case: Case, report: Report, database: Database, newer: Set[str] = froz
     if case.is_healthy:
         marks = {"quiet": first is None} | ({"precision": False} if is_known else {})
         return Outcome(case, report, marks, False if first else None)
-    marks = {}
+    marks = {"noticed": first is not None}
     if case.right_lines:
         marks["line"] = first is not None and first.line in case.right_lines
         marks["line3"] = any(finding.line in case.right_lines for finding in report.findings[:3])

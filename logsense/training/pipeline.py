@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 from zlib import crc32
 
 from threadpoolctl import threadpool_limits
@@ -13,17 +14,24 @@ from logsense.extract.masking import mask
 from logsense.knowledge.database import Database
 from logsense.predict.confidence import Rates
 from logsense.predict.models import Models
+from logsense.predict.run_features_v2 import ending_features, failure_features
+from logsense.predict.runs import Logistic, RunModels
 from logsense.reason.conclusion import conclude
+from logsense.reason.judgement import judge_run
 from logsense.training import calibration, examples
 from logsense.training.cases import NO_FAILURE, NO_KNOWN_CAUSE, Case
 from logsense.training.fit_classifier import fit_classifier
 from logsense.training.fit_ranker import RankedLog, fit_ranker
+from logsense.training.fit_runs import fit_logistic, fit_run_ranker
 from logsense.training.judging import Outcome, causes_newer_than_labels, judge
 from logsense.training.samples import Sample, read_sample
+from logsense.training.variants import variants_of
 
 FOLDS = 5
 LEAST_GROUPS = 20
+CORPUS_SET = "cases"
 
+Item = TypeVar("Item")
 Track = Callable[[Sequence[object], str], Iterator[int]]  # a progress bar over a sequence's indexes
 
 
@@ -37,25 +45,34 @@ class Material:
     lessons: list[examples.Lesson]
     database: Database
     seed: int
+    runs: Sequence[Sample] = ()  # the whole runs to learn from, with their variants
+    base: Models | None = None  # whose models of a whole run are built on; None starts from scratch
 
     def fit(self, held_back: Sequence[Sample] = ()) -> Models:
         """A signature's example that repeats a held-back key line is held back with it."""
         groups = {sample.case.group for sample in held_back}
         texts = {mask(sample.log.lines[sample.key_line]) for sample in held_back if sample.key_line}
-        logs = [
-            RankedLog(
-                sample.case.group,
-                sample.rows,
-                frozenset() if sample.case.is_healthy else sample.case.right_lines,
-            )
-            for sample in self.samples
-            if sample.case.group not in groups and (sample.case.is_healthy or sample.case.right_lines)
-        ]
+        excerpts = [s for s in self.samples if s.case.group not in groups and not s.triage.run.is_whole]
         lessons = [x for x in self.lessons if (x.group not in groups if x.group else x.key_text not in texts)]
         with threadpool_limits(1):  # the same weights on any number of cores
-            ranker = fit_ranker(logs, self.seed).export()
+            ranker = fit_ranker(_ranked_logs(excerpts), self.seed)
             classifier = fit_classifier([lesson.example for lesson in lessons], self.seed).export()
-        return Models(Rates({}), ranker, classifier)
+            run = self._fit_run([sample for sample in self.runs if sample.case.group not in groups])
+        return Models(Rates({}), ranker, classifier, run)
+
+    def _fit_run(self, runs: Sequence[Sample]) -> RunModels | None:
+        """From scratch, the model of failure is left to `cross_validate`: it needs scores of unseen logs."""
+        logs, base = _ranked_logs(runs), self.base and self.base.run
+        if not any(log.right_lines for log in logs):
+            return base
+        if base:
+            return base._replace(rankers=(*base.rankers, fit_run_ranker(logs, self.seed, base.rankers)))
+        endings = [
+            (ending_features(s.log), s.case.is_cut_off)
+            for s in runs
+            if s.case.is_healthy and not s.triage.run.stated
+        ]
+        return RunModels((fit_run_ranker(logs, self.seed),), Logistic({}, 0.0), fit_logistic(endings, 10.0))
 
     def folds(self, count: int) -> list[list[Sample]]:
         """Groups are dealt out within each set, so that every fold has its share of each."""
@@ -67,12 +84,22 @@ class Material:
         return [[s for s in self.samples if fold_of[s.case.group] == fold] for fold in range(count)]
 
 
+def _ranked_logs(samples: Sequence[Sample]) -> list[RankedLog]:
+    labelled = (
+        sample for sample in samples if sample.rows and (sample.case.is_healthy or sample.telling_lines)
+    )
+    return [
+        RankedLog(s.case.group, s.rows, set() if s.case.is_healthy else s.telling_lines) for s in labelled
+    ]
+
+
 def gather(
     cases: Sequence[Case],
     database: Database,
     unlabelled: Sequence[Path],
     seed: int,
     track: Track = no_progress,
+    base: Models | None = None,
 ) -> Material:
     groups = {case.group for case in cases if case.right_lines and not case.is_healthy}
     if len(groups) < LEAST_GROUPS:
@@ -90,41 +117,69 @@ def gather(
     lessons = [*examples.from_samples(samples), *examples.from_signatures(database)]
     for index in track(unlabelled, "Mining issues") if unlabelled else ():
         lessons += examples.from_unlabelled(unlabelled[index], database, {case.id for case in cases})
-    return Material(samples, lessons, database, seed)
+    # The base has learned from the corpus already.
+    runs = [s for s in samples if s.triage.run.is_whole and not (base and s.case.set_name == CORPUS_SET)]
+    variants = [case for sample in runs for case in variants_of(sample, seed)]
+    runs += [read_sample(variants[index], database) for index in track(variants, "Varying runs")]
+    return Material(samples, lessons, database, seed, [s for s in runs if s.triage.run.is_whole], base)
 
 
 @dataclass
 class Validation:
     pairs: list[tuple[Sample, Models]]  # each sample with models that never saw its group
     rates: Rates  # from all the folds
+    outcomes: list[tuple[dict[str, float], bool]]  # what the model of failure learns from
+
+    def calibrated(self, models: Models) -> Models:
+        return _with_outcomes(models, self.outcomes)._replace(rates=self.rates)
 
 
 def cross_validate(material: Material, track: Track = no_progress) -> Validation:
     parts = material.folds(FOLDS)
-    fitted, results = [], []
-    for index in track(parts, "Cross-validating"):
-        fitted.append(material.fit(parts[index]))
-        results.append([result for sample in parts[index] for result in _model_results(sample, fitted[-1])])
-    first_results = calibration.first_results()  # every fold's rates hold all of these, even its own
+    fitted = [material.fit(parts[index]) for index in track(parts, "Cross-validating")]
+    outcomes = [_unseen_outcomes(material, part, models) for part, models in zip(parts, fitted, strict=True)]
+    fitted = [_with_outcomes(models, _but(index, outcomes)) for index, models in enumerate(fitted)]
+    results = [
+        [result for sample in parts[index] for result in _model_results(sample, fitted[index])]
+        for index in track(parts, "Calibrating")
+    ]
+    # Every fold's rates hold all of these, even its own.
+    earlier = [*calibration.first_results(), *calibration.run_results(material.base)]
     pairs = []
     for index, (part, models) in enumerate(zip(parts, fitted, strict=True)):
-        others = [result for other, found in enumerate(results) if other != index for result in found]
-        calibrated = models._replace(rates=calibration.fit_rates([*first_results, *others]))
+        calibrated = models._replace(rates=calibration.fit_rates([*earlier, *_but(index, results)]))
         pairs += [(sample, calibrated) for sample in part]
-    return Validation(pairs, calibration.fit_rates(chain(first_results, *results)))
+    return Validation(pairs, calibration.fit_rates(chain(earlier, *results)), list(chain(*outcomes)))
+
+
+def _but(index: int, folds: Sequence[Sequence[Item]]) -> list[Item]:
+    return list(chain(*folds[:index], *folds[index + 1 :]))
+
+
+def _unseen_outcomes(
+    material: Material, part: Sequence[Sample], models: Models
+) -> list[tuple[dict[str, float], bool]]:
+    if material.base or not models.run:
+        return []
+    groups = {sample.case.group for sample in part}
+    runs = (s for s in material.runs if s.case.group in groups and s.rows and not s.triage.run.stated)
+    return [(failure_features(s.rows, models.run.odds(s.rows)), not s.case.is_healthy) for s in runs]
+
+
+def _with_outcomes(models: Models, outcomes: Sequence[tuple[dict[str, float], bool]]) -> Models:
+    if not (outcomes and models.run):
+        return models
+    return models._replace(run=models.run._replace(failed=fit_logistic(outcomes, 0.3)))
 
 
 def outcome(sample: Sample, models: Models) -> Outcome:
-    database = sample.log.database
-    return judge(
-        sample.case,
-        conclude(sample.triage, sample.rows, models),
-        database,
-        causes_newer_than_labels(database),
-    )
+    database, triage = sample.log.database, sample.triage
+    rows = sample.rows if models.run or not triage.run.is_whole else None
+    report = conclude(triage, judge_run(triage, models, rows=rows), models)
+    return judge(sample.case, report, database, causes_newer_than_labels(database))
 
 
 def _model_results(sample: Sample, models: Models) -> list[tuple[str, bool]]:
     """The line's, and the classifier's too: without rates it does not abstain, so every band is measured."""
     outcomes = outcome(sample, models._replace(classifier=None)), outcome(sample, models)
-    return list(dict.fromkeys(calibration.model_results(outcomes)))
+    return list(dict.fromkeys(calibration.model_results(outcomes, in_a_run=sample.triage.run.is_whole)))

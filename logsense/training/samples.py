@@ -11,8 +11,8 @@ from logsense.ingest.source import read_stream
 from logsense.knowledge.database import Database
 from logsense.predict.features import FEATURES, LATEST
 from logsense.predict.ranker import Row
-from logsense.reason.scoring import rows_of
-from logsense.reason.triage import Triage, triage_lines
+from logsense.reason.scoring import rows_of_excerpt, rows_of_run
+from logsense.reason.triage import Level, Triage, triage_lines
 from logsense.training.cases import Case
 
 
@@ -28,7 +28,14 @@ class Sample:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return rows_of(self.triage, FEATURES[self.format])
+        is_whole = self.triage.run.is_whole
+        return rows_of_run(self.triage) if is_whole else rows_of_excerpt(self.triage, FEATURES[self.format])
+
+    @property
+    def telling_lines(self) -> set[int]:
+        """The right lines, less those that only wrap another, unless that leaves none."""
+        right = {row.line for row in self.rows} & self.case.right_lines
+        return right - {each.line for each in self.triage.failures if each.level == Level.WRAPPER} or right
 
     @cached_property
     def key_line(self) -> int | None:

@@ -10,25 +10,25 @@ from rich.progress import track
 from logsense.errors import LogsenseError
 from logsense.knowledge.database import Database
 from logsense.locate import data_folder
-from logsense.predict.models import Models, save_models
+from logsense.predict.models import Models, load_models, save_models
 from logsense.training import comparison, summary
 from logsense.training.cases import read_cases
-from logsense.training.pipeline import Material, cross_validate, gather, outcome
+from logsense.training.pipeline import CORPUS_SET, Material, cross_validate, gather, outcome
 from logsense.training.samples import Sample, read_sample
 
 
 def load_material(
-    sets: Sequence[Path], unlabelled: Sequence[Path], database: Database, seed: int
+    sets: Sequence[Path], unlabelled: Sequence[Path], database: Database, seed: int, *, from_scratch: bool
 ) -> Material:
-    cases = read_cases([data_folder("corpus") / "cases", *sets])
-    return gather(cases, database, unlabelled, seed, _progress)
+    cases = read_cases([data_folder("corpus") / CORPUS_SET, *sets])
+    return gather(cases, database, unlabelled, seed, _progress, None if from_scratch else load_models())
 
 
 def train(material: Material, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)  # an unwritable folder should show before the work, not after
     validation = cross_validate(material, _progress)
     for _ in _progress([material], "Fitting"):
-        path = save_models(material.fit()._replace(rates=validation.rates), out)
+        path = save_models(validation.calibrated(material.fit()), out)
     outcomes = [outcome(sample, models) for sample, models in validation.pairs]
     console = Console()
     summary.print_figures("Cross-validated", summary.grouped(outcomes, lambda o: o.case.set_name), console)
@@ -37,7 +37,11 @@ def train(material: Material, out: Path) -> None:
 
 def evaluate_by_folds(material: Material, plot: Path) -> None:
     pairs = cross_validate(material, _progress).pairs
-    bare = replace(material, samples=list(map(comparison.without_causes, material.samples)))
+    bare = replace(
+        material,
+        samples=list(map(comparison.without_causes, material.samples)),
+        runs=list(map(comparison.without_causes, material.runs)),
+    )
     _report(pairs, cross_validate(bare, _progress).pairs, plot)
 
 

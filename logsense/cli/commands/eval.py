@@ -26,6 +26,7 @@ def evaluate(
     unlabelled: options.Unlabelled = None,
     signatures: options.Signatures = None,
     model: options.Model = None,
+    from_scratch: options.FromScratch = False,
 ) -> None:
     """Measure by cross-validation, grouped by project or thread, beside grep."""
     from logsense.training import tasks
@@ -35,4 +36,6 @@ def evaluate(
     if held_out or model:
         tasks.evaluate_model(sets or (), load_models(settings.model), database, plot)
     else:
-        tasks.evaluate_by_folds(tasks.load_material(sets or (), unlabelled or (), database, 0), plot)
+        tasks.evaluate_by_folds(
+            tasks.load_material(sets or (), unlabelled or (), database, 0, from_scratch=from_scratch), plot
+        )

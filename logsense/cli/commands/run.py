@@ -33,7 +33,11 @@ def run(
         try:
             if outcome.has_failed:
                 print(file=sys.stderr)
-                show(logsense.diagnose(outcome.log, **arguments), settings.output, sys.stderr)
+                show(
+                    logsense.diagnose(outcome.log, status=outcome.status, **arguments),
+                    settings.output,
+                    sys.stderr,
+                )
         except LogsenseError as error:
             complain(f"the command's output: {error}")
     raise typer.Exit(outcome.status)

@@ -21,10 +21,13 @@ def train(
     unlabelled: options.Unlabelled = None,
     signatures: options.Signatures = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same weights.")] = 0,
+    from_scratch: options.FromScratch = False,
 ) -> None:
     """Train and calibrate the line ranker and the cause classifier. Use the result with --model DIR."""
     from logsense.training import tasks
 
     settings = options.settings_of(context)
-    material = tasks.load_material(sets or (), unlabelled or (), load_database(settings.signatures), seed)
+    material = tasks.load_material(
+        sets or (), unlabelled or (), load_database(settings.signatures), seed, from_scratch=from_scratch
+    )
     tasks.train(material, out or settings.model or Path("logsense-model"))

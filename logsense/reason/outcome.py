@@ -1,0 +1,29 @@
+"""Did the run fail? By the exit status, else by the tools' markers, else by the model."""
+
+from collections.abc import Sequence
+
+from logsense.extract.run import Run
+from logsense.predict.ranker import Row
+from logsense.predict.run_features_v2 import ending_features, failure_features
+from logsense.predict.runs import RunModels
+from logsense.reason.triage import Triage
+from logsense.report import Outcome
+
+_LEAST_CHANCE_OF_FAILURE = 0.35  # a missed failure costs about twice what a false alarm does
+
+
+def stated_outcome(run: Run, status: int | None) -> Outcome | None:
+    return run.stated if status is None else "failed" if status else "passed"
+
+
+def inferred_outcome(
+    triage: Triage, rows: Sequence[Row], odds: Sequence[float], models: RunModels
+) -> tuple[Outcome, float]:
+    """Of a whole log that does not say how it ended, with the chance that it failed."""
+    chance = models.failed.probability(failure_features(rows, odds)) if rows else 0.0
+    if chance >= _LEAST_CHANCE_OF_FAILURE:
+        return "failed", chance
+    if triage.run.is_over or models.unfinished.probability(ending_features(triage.log)) < 0.5:
+        return "passed", chance
+    # With no result to say otherwise, a tool's word that it cannot go on stands.
+    return "failed" if any(row.measures["is_fatal"] for row in rows) else "unfinished", chance
