@@ -13,7 +13,7 @@ from logsense.predict.ranker import TEXT_SLOTS, Row
 from logsense.predict.tokens_v1 import grams, hashed, words
 
 _LAST_LINES = 30  # before the end, and before a step gives up
-_MOST_OF_A_KIND = 120  # errors, and other suspect lines; from each end
+_MOST_OF_A_KIND = 80  # errors, and other suspect lines; from each end
 _CALM = 12  # so many ordinary lines part two bursts of errors
 _FAR = 100_000
 _WRAPPER, _NO_LEVEL = 4, 5
@@ -140,7 +140,11 @@ class _Layout:
         lines = set[int]()
         for kind in (self.by_level[0], self.marked, self.suspects, self.failed_tests):
             in_step = kind[bisect_left(kind, run.start) : bisect_left(kind, run.end)]
-            lines.update(in_step[:_MOST_OF_A_KIND], in_step[-_MOST_OF_A_KIND:], kind[:20], kind[-20:])
+            different = sorted(
+                {self.log.lines.get(n, "")[-80:].translate(_NO_DIGITS): n for n in reversed(in_step)}.values()
+            )
+            for some, count in ((different, _MOST_OF_A_KIND), (in_step, _MOST_OF_A_KIND // 2), (kind, 20)):
+                lines.update(some[:count], some[-count:])
         for end in (*gave_up[:2], *gave_up[-1:], run.end):
             index = bisect_left(self.filled, end)
             lines.update(self.filled[max(0, index - _LAST_LINES) : index])

@@ -26,4 +26,4 @@ def inferred_outcome(
     if triage.run.is_over or models.unfinished.probability(ending_features(triage.log)) < 0.5:
         return "passed", chance
     # With no result to say otherwise, a tool's word that it cannot go on stands.
-    return "failed" if any(row.measures["is_fatal"] for row in rows) else "unfinished", chance
+    return ("failed", 1.0) if any(row.measures["is_fatal"] for row in rows) else ("unfinished", chance)

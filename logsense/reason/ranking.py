@@ -11,6 +11,7 @@ MOST_WITHOUT_A_CAUSE = 5
 _FAILURE_IN_ITS_OWN_RIGHT = 0.5  # by the ranker's score
 _LEAST_SHARE = 0.002  # in a whole run
 _MOST_TARGETS = 50
+_SAME_MESSAGE = 3
 _ONE_MESSAGE = 10  # lines
 
 
@@ -80,6 +81,8 @@ def _root_first(ordered: list[Candidate], log: Log) -> list[Candidate]:
 
 
 def _displaces(rival: Candidate, leader: Candidate, log: Log) -> bool:
+    if leader.score.share is not None and rival.is_sure and not leader.is_specific:
+        return abs(rival.line - leader.line) <= _SAME_MESSAGE  # of one message, the line that has the cause
     if not (rival.choice and leader.choice) or rival.choice.grade == "open":
         return False
     cause, beaten = rival.choice.match.cause, leader.choice.match.cause

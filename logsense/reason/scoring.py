@@ -1,7 +1,7 @@
 """A ranker's scores, joined with what the signatures say of each line."""
 
 from collections.abc import Sequence
-from math import exp
+from math import exp, inf
 
 from logsense.predict.features import Features
 from logsense.predict.ranker import Ranker, Row
@@ -34,21 +34,26 @@ def score_run(triage: Triage, rows: Sequence[Row], odds: Sequence[float], chance
         return []
     best, top = max(zip(odds, rows, strict=True), key=lambda pair: pair[0])
     total = sum(exp(each - best) for each in odds)
-    written, candidates = {each.line: each for each in triage.failures}, []
+    # A flood has more errors than rows. The others only count as copies.
+    candidates = {
+        each.line: each._replace(score=Score(-inf, share=0.0, is_survived=True)) for each in triage.failures
+    }
     for row, own in zip(rows, odds, strict=True):
         share = exp(own - best) / total
-        if row.line in written or row is top or share >= _LEAST_SHARE:
-            score = Score(own, share=share * chance, is_survived=share < _LEAST_SHARE and _went_on(row, top))
-            candidates.append(written.get(row.line, Candidate(row.line, Level.SUSPECT))._replace(score=score))
-    return candidates
+        if row.line in candidates or row is top or share >= _LEAST_SHARE:
+            score = Score(own, share=share * chance, is_survived=_went_on(row, top, share))
+            candidates[row.line] = candidates.get(row.line, Candidate(row.line, Level.SUSPECT))._replace(
+                score=score
+            )
+    return list(candidates.values())
 
 
-def _went_on(row: Row, key: Row) -> bool:
+def _went_on(row: Row, key: Row, share: float) -> bool:
     """It lies outside the step that failed; or the run became calm again, and no step gave up over it."""
     own, keys = row.measures, key.measures
     if own["is_before_step"] > keys["is_before_step"] or own["to_end"] < 0 <= keys["to_end"]:
         return True
-    is_earlier = own["bursts_to_end"] > keys["bursts_to_end"]
+    is_earlier = share < _LEAST_SHARE and own["bursts_to_end"] > keys["bursts_to_end"]
     return is_earlier and own["gave_up_to_end"] == keys["gave_up_to_end"] and not own["is_in_action"]
 
 

@@ -171,7 +171,7 @@ def _shortened(text: str, room: int) -> str:
 def _rows(text: str, room: int) -> list[str]:
     from textwrap import wrap
 
-    rows = wrap(text, room * len(text) // max(1, _width(text)), break_on_hyphens=False) or [""]
+    rows = wrap(text, max(1, room * len(text) // max(1, _width(text))), break_on_hyphens=False) or [""]
     if len(rows) > _KEY_LINE_ROWS:
         rows[_KEY_LINE_ROWS - 1 :] = [rows[_KEY_LINE_ROWS - 1][: room - 1] + "…"]
     return rows

@@ -139,10 +139,7 @@ def cross_validate(material: Material, track: Track = no_progress) -> Validation
     fitted = [material.fit(parts[index]) for index in track(parts, "Cross-validating")]
     outcomes = [_unseen_outcomes(material, part, models) for part, models in zip(parts, fitted, strict=True)]
     fitted = [_with_outcomes(models, _but(index, outcomes)) for index, models in enumerate(fitted)]
-    results = [
-        [result for sample in parts[index] for result in _model_results(sample, fitted[index])]
-        for index in track(parts, "Calibrating")
-    ]
+    results = [_model_results(parts[index], fitted[index]) for index in track(parts, "Calibrating")]
     # Every fold's rates hold all of these, even its own.
     earlier = [*calibration.first_results(), *calibration.run_results(material.base)]
     pairs = []
@@ -179,7 +176,15 @@ def outcome(sample: Sample, models: Models) -> Outcome:
     return judge(sample.case, report, database, causes_newer_than_labels(database))
 
 
-def _model_results(sample: Sample, models: Models) -> list[tuple[str, bool]]:
-    """The line's, and the classifier's too: without rates it does not abstain, so every band is measured."""
-    outcomes = outcome(sample, models._replace(classifier=None)), outcome(sample, models)
-    return list(dict.fromkeys(calibration.model_results(outcomes, in_a_run=sample.triage.run.is_whole)))
+def _model_results(samples: Sequence[Sample], models: Models) -> list[tuple[str, bool]]:
+    """The line's, and the classifier's too: without rates it does not abstain, so every band is measured.
+
+    A project counts once for each result, or ten logs of one failure would pass for ten failures.
+    """
+    results = {
+        (sample.case.group, result)
+        for sample in samples
+        for each in (models._replace(classifier=None), models)
+        for result in calibration.model_results([outcome(sample, each)], in_a_run=sample.triage.run.is_whole)
+    }
+    return [result for _, result in results]

@@ -22,8 +22,8 @@ def variants_of(sample: Sample, seed: int) -> Iterator[Case]:
         # A failure that nothing else shows cannot be learned.
         if (
             case.is_healthy
-            or (right or not case.right_lines)
-            and not errors.isdisjoint(right or range(end - _CLOSING_LINES, end))
+            or ((right or not case.right_lines)
+            and not errors.isdisjoint(right or range(end - _CLOSING_LINES, end)))
         ):
             yield replace(case, content=b"\n".join(lines[: end - 1]), right_lines=right)
     # Stopped before anything went wrong.

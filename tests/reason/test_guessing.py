@@ -6,7 +6,7 @@ from logsense.predict.classifier import NO_CAUSE
 from logsense.predict.models import load_models
 from logsense.reason.conclusion import conclude
 from logsense.reason.guessing import guess_cause
-from logsense.reason.scoring import rows_of
+from logsense.reason.judgement import judge_run
 from logsense.reason.triage import triage_lines
 from logsense.training.samples import log_of
 
@@ -32,7 +32,7 @@ def test_a_reworded_message_that_only_the_classifier_gets(message, cause):
         load_models()._replace(classifier=None),
         triage_lines(log_of(message.encode(), load_database())),
     )
-    assert conclude(triage, rows_of(triage, models.features), models).verdict == "unknown"
+    assert conclude(triage, judge_run(triage, models), models).verdict == "unknown"
 
 
 class Scores:

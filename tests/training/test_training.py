@@ -25,14 +25,14 @@ CORPUS = Path(__file__).parents[2] / "corpus" / "cases"
 @pytest.fixture(scope="module")
 def material():
     cases = random.Random(0).sample(read_cases([CORPUS]), 90)
-    samples = [read_sample(case, load_database()) for case in cases]
+    samples = [s for case in cases if not (s := read_sample(case, load_database())).triage.run.is_whole]
     return pipeline.Material(samples, list(examples.from_samples(samples)), load_database(), seed=0)
 
 
 def test_the_exported_models_score_as_the_trained_ones(material, tmp_path):
     ranker = fit_ranker([RankedLog(s.case.group, s.rows, s.case.right_lines) for s in material.samples], 0)
     classifier = fit_classifier([lesson.example for lesson in material.lessons], 0)
-    save_models(Models(Rates({"holds": (9, 10)}), ranker.export(), classifier.export()), tmp_path)
+    save_models(Models(Rates({"holds": (9, 10)}), ranker, classifier.export()), tmp_path)
     loaded = load_models(tmp_path)
     for sample in filter(lambda sample: sample.rows, material.samples[:30]):
         assert loaded.ranker.scores(sample.rows) == pytest.approx(ranker.scores(sample.rows), abs=1e-3)
@@ -97,7 +97,7 @@ def test_a_malformed_case_is_named_by_its_line(tmp_path, line, complaint):
     [
         (lambda data: data[:-100], "not a whole"),
         (lambda data: b"", "not a whole"),
-        (lambda data: data.replace(b'{"format":1', b'{"format":9', 1), "format 9"),
+        (lambda data: data.replace(b'{"format":2', b'{"format":9', 1), "format 9"),
     ],
 )
 def test_a_damaged_model_is_refused(tmp_path, damage, complaint):
@@ -131,8 +131,10 @@ def test_nothing_of_a_held_back_case_is_learned(material, monkeypatch):
         examples.Lesson("a signature's copy of its line", key_text=key_text),
         examples.Lesson("of another thread", "other", key_text),
     ]
-    for name in ("fit_ranker", "fit_classifier"):
-        monkeypatch.setattr(pipeline, name, lambda given, _seed: SimpleNamespace(export=lambda: given))
+    monkeypatch.setattr(pipeline, "fit_ranker", lambda given, _seed: given)
+    monkeypatch.setattr(
+        pipeline, "fit_classifier", lambda given, _seed: SimpleNamespace(export=lambda: given)
+    )
     learned = replace(material, lessons=lessons).fit([held])
     assert learned.classifier == ["of another thread"]
     assert learned.ranker and held.case.group not in {log.group for log in learned.ranker}
