@@ -16,7 +16,7 @@ from logsense.knowledge.prefilter import Flood
 
 LINE_REACH = 2000  # how far a message can reach in a very long line
 _MOST_THREADS = 8
-_FLOOD = 4000  # places in a block; each costs a call into Python
+_FLOOD = 3000  # places in a block; each costs a call into Python
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _PADDING = re.compile(rb"  +")
 
@@ -38,49 +38,42 @@ class Block(NamedTuple):
 def search_blocks(blocks: Iterable[bytes], first_line: int, database: Database) -> Iterator[Block]:
     """In order, with the places of messages."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = min(cores, _MOST_THREADS)
+    threads = ahead = min(cores, _MOST_THREADS)
     failure_words = [pattern for wording in database.with_role("suspect") for pattern in wording.pattern]
     pending: deque[Future[Block]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for data in blocks:
             pending.append(pool.submit(_search, data, first_line, database, failure_words))
             first_line += count_lines(data)
-            if len(pending) > 4 * threads:
-                yield pending.popleft().result()
+            while len(pending) > ahead:
+                yield (block := pending.popleft().result())
+                ahead = 0 if block.is_flooded else 4 * threads  # in a flood, threads only fight over the GIL
         while pending:
             yield pending.popleft().result()
 
 
 def _search(data: bytes, first_line: int, database: Database, failure_words: list[str]) -> Block:
+    """Most messages hold a failure word, so they are looked for only in the few lines that have one."""
     try:
-        return _with_coloured(
-            Block(data, first_line, database.messages.find(data, _FLOOD), []), database, failure_words
-        )
+        block = Block(data, first_line, database.wordless.find(data, _FLOOD), [])
+        lines, end = [], -1
+        for at in sorted(chain.from_iterable(block.found.pop(pattern, ()) for pattern in failure_words)):
+            if at > end:
+                start, end = block.line_around(at)
+                block.suspects.append(at)
+                lines.append(data[start:end])
+        text = _plain(b"\n".join(lines))
+        ends = list(accumulate(len(line) + 1 for line in text.split(b"\n")))
+        for pattern, found in database.messages.find(text, _FLOOD).items():
+            more = (block.suspects[bisect_right(ends, at)] for at in found)
+            block.found[pattern] = sorted({*block.found.get(pattern, ()), *more})
     except Flood:
         data = _COLOUR.sub(b"", data)
-        found = database.first_messages.find(data)
-        suspects = [at for pattern in failure_words for at in found.pop(pattern, ())]
-        return Block(data, first_line, found, suspects, is_flooded=True)
-
-
-def _with_coloured(block: Block, database: Database, failure_words: list[str]) -> Block:
-    """Colour may hide a message. Removing it costs more than the search, so only suspect lines lose it."""
-    lines, end = [], -1
-    for at in sorted(chain.from_iterable(block.found.pop(pattern, ()) for pattern in failure_words)):
-        if at > end:
-            start, end = block.line_around(at)
-            block.suspects.append(at)
-            lines.append(block.data[start:end])
-    raw = b"\n".join(lines)
-    if (text := _plain(raw)) != raw:
-        ends = list(accumulate(len(line) + 1 for line in text.split(b"\n")))
-        for pattern, found in database.messages.find(text).items():
-            if pattern not in failure_words:
-                more = (block.suspects[bisect_right(ends, at)] for at in found)
-                block.found[pattern] = sorted({*block.found.get(pattern, ()), *more})
+        return Block(data, first_line, database.first_messages.find(data), [], is_flooded=True)
     return block
 
 
 def _plain(raw: bytes) -> bytes:
+    """Without the colour, padding and curly quotes that would hide a message."""
     text = _PADDING.sub(b" ", _COLOUR.sub(b"", raw).replace(b"\t", b" "))
     return text if text.isascii() else plain_characters(text.decode("utf-8", "replace")).encode()

@@ -16,6 +16,7 @@ _SUSPECTS_AT_EACH_END = 200
 # How many different lines are kept for a pattern. Their copies are only counted.
 _PER_CAUSE, _PER_ERROR, _PER_CONTEXT, _WIDE_PER_PATTERN = 60, 20, 4, 3
 _LATEST_PER_PATTERN = 20
+_MOST_WINDOWS = 200  # from then on, an error with no cause is kept only near the end
 _SHAPE_BYTES = 400
 _CHANGING = re.compile(rb"\d\d(?::\d\d:\d\d\S*|\d\d+)")  # clocks, counters and process ids
 _VARIANTS = (
@@ -89,17 +90,22 @@ class _Selection:
             self._copies.update(filter(self._originals.__contains__, shapes))
 
     def _take_message(self, pattern: str, shape: bytes, block: Block, at: int, line: int) -> None:
+        causes = self._database.causes
+        is_specific = not all(
+            causes[name].catch_all for name in self._database.causes_by_pattern.get(pattern, ())
+        )
+        if not is_specific and len(self.windows) > _MOST_WINDOWS:
+            self._full.add(pattern)
+            return
         shapes = self._shapes[pattern]
         shapes.add(shape)
         self._originals.setdefault(shape, line)
-        reach = WIDE if len(shapes) <= _WIDE_PER_PATTERN else NARROW
+        reach = WIDE if len(shapes) <= _WIDE_PER_PATTERN and len(self.windows) < _MOST_WINDOWS else NARROW
         self.windows.append(cut_window(block.data, at, line, reach))
         if at < reach:
             above = last_lines(self.before, _TAIL_LINES, reach).removesuffix(b"\n")
             self.windows.append((block.first_line - above.count(b"\n") - 1, above))
         self._is_window_open |= at + reach > len(block.data)
-        causes = self._database.causes
-        is_specific = not all(causes[cause].catch_all for cause, _ in self._database.rules(pattern))
         if len(shapes) >= (_PER_CAUSE if is_specific else _PER_ERROR):
             self._full.add(pattern)
             self.has_skipped_variants |= is_specific

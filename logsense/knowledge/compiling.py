@@ -27,9 +27,9 @@ from logsense.knowledge.schema import (
     Wording,
     parts,
 )
-from logsense.knowledge.syntax import parse
+from logsense.knowledge.syntax import always_holds, parse
 
-_MESSAGE_ROLES: tuple[Role, ...] = ("failure", "wrapper", "retry", "suspect", "test-failed", "test-totals")
+_MESSAGE_ROLES: tuple[Role, ...] = ("failure", "wrapper", "retry", "test-failed", "test-totals")
 _RUN_ROLES: tuple[Role, ...] = ("job-step", "job-passed", "job-failed", "job-end", "fatal")
 _CLOSE_BY = 20  # lines that are kept on each side of a message anyway
 _LEAST_LITERALS = 3
@@ -159,12 +159,23 @@ def _indexed(database: Database) -> Database:
                 isinstance(part, Seen) and part.where != "here" and not 0 <= (part.within or -1) <= _CLOSE_BY
             ):
                 far_context.update(database.patterns(part))
+    failure_words = [pattern for wording in database.with_role("suspect") for pattern in wording.pattern]
+
+    def has_one(text: str) -> bool:
+        return any(compiled(each).search(text) for each in failure_words)
+
+    wordless = (
+        p for p in messages - database.messages.patterns if "\\n" in p or not always_holds(parse(p), has_one)
+    )
     new_messages = _loosened(messages - database.messages.patterns)
     return database._replace(
         causes_by_pattern=causes_by_pattern,
         far_context=frozenset(far_context),
         messages=database.messages.extended(new_messages),
         first_messages=database.first_messages.extended(new_messages),
+        wordless=database.wordless.extended(
+            _loosened({*failure_words, *wordless} - database.wordless.patterns)
+        ),
         context=database.context.extended(_loosened(context - messages - database.context.patterns)),
     )
 

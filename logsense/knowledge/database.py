@@ -38,8 +38,9 @@ class Database(NamedTuple):
     aliases: Mapping[str, str] = {}  # a cause's earlier id to today's
     causes_by_pattern: Mapping[str, tuple[str, ...]] = {}
     far_context: frozenset[str] = frozenset()  # of `context`, those that matter however far from a message
-    messages: Prefilter = Prefilter()  # the patterns of causes, of errors without one, and of failure words
+    messages: Prefilter = Prefilter()  # the patterns of causes, and of errors without one
     first_messages: Prefilter = Prefilter(once=True)  # the same, for a flood of them
+    wordless: Prefilter = Prefilter()  # those that may match a line with no failure word, and those words
     context: Prefilter = Prefilter()  # all other patterns
 
     def patterns(self, message: Rule | Seen) -> list[str]:

@@ -10,9 +10,11 @@ import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from logsense.errors import SignatureError
 from logsense.knowledge.database import Database, Packed
+from logsense.knowledge.prefilter import Prefilter
 from logsense.locate import IS_CHECKOUT, data_folder
 
 INDEX_NAME = "index.bin"
@@ -65,12 +67,12 @@ def _built_in() -> Database:
 
 def compiled_patterns() -> Database:
     """No entries, but the patterns as they were last compiled, which spares most of the work of compiling."""
-    stored = _stored()[1]
-    messages, first_messages, context = (
-        each._replace(parts=each.parts[:1])
-        for each in (stored.messages, stored.first_messages, stored.context)
-    )
-    return Database(messages=messages, first_messages=first_messages, context=context)
+    stored: dict[str, Any] = _stored()[1]._asdict()
+    prefilters = {name: each for name, each in stored.items() if isinstance(each, Prefilter)}
+    first_parts: dict[str, Any] = {
+        name: each._replace(parts=each.parts[:1]) for name, each in prefilters.items()
+    }
+    return Database(**first_parts)
 
 
 def write_index(path: Path) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from logsense.knowledge.templates import PLACEHOLDER
@@ -37,6 +37,21 @@ def parse(pattern: str) -> Node:
             r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|#.*|[\n\t]", lambda found: found[1] or "", pattern
         )
     return _group(f"(?{flags}:", _TOKEN.finditer(pattern))
+
+
+def always_holds(node: Node, words: Callable[[str], object]) -> bool:
+    """Whether every match has a run of literal text in which `words` finds something."""
+    if node.kind != "group" or not node.least:
+        return False
+    return all(
+        any(always_holds(each, words) for each in branch)
+        or words(
+            "".join(
+                each.text if each.kind == "literal" and each.least == each.most else "\0" for each in branch
+            )
+        )
+        for branch in node.branches
+    )
 
 
 def _group(opening: str, tokens: Iterator[re.Match[str]]) -> Node:

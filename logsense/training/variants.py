@@ -20,10 +20,9 @@ def variants_of(sample: Sample, seed: int) -> Iterator[Case]:
         right = frozenset(line for line in case.right_lines if line < end)
         errors = {each.line for each in sample.triage.failures if each.line < end}
         # A failure that nothing else shows cannot be learned.
-        if (
-            case.is_healthy
-            or ((right or not case.right_lines)
-            and not errors.isdisjoint(right or range(end - _CLOSING_LINES, end)))
+        if case.is_healthy or (
+            (right or not case.right_lines)
+            and not errors.isdisjoint(right or range(end - _CLOSING_LINES, end))
         ):
             yield replace(case, content=b"\n".join(lines[: end - 1]), right_lines=right)
     # Stopped before anything went wrong.
