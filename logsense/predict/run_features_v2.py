@@ -63,7 +63,7 @@ def head_starts(rows: Sequence[Row]) -> list[float]:
     return [
         _HEAD_STARTS[int(row.measures["level"])]
         - _OUTSIDE * (row.measures["is_before_step"] or row.measures["to_end"] <= 0)
-        - _WARNING * row.measures["is_warning"]
+        - _WARNING * (row.measures["is_warning"] or row.measures["is_noise"])
         for row in rows
     ]
 
