@@ -10,6 +10,7 @@ from logsense.extract.log import Log
 
 _EXCERPT_LINES = 60  # no longer than this, it was cut out for a reason
 _OPENING_LINES, _CLOSING_LINES, _SUMMARY_LINES = 25, 6, 30
+_DYING_LINES = 200  # a closing line of success may be only the last of a crash
 _FENCES_OF_TWO_PASTES = 3  # one block opened and closed, and the next opened
 
 
@@ -60,6 +61,13 @@ def _closing_words(
     retry = max((line for line in role("retry") if line < end), default=0)
     if any(line in last and line > retry and line not in ignored for line in log.structure.gave_up):
         return "failed"
+    # What dies after it was asked to stop has not failed.
+    asked = next((line for line in role("shutdown") if line > end - _DYING_LINES), end)
+    fatal = [
+        line for line in role("fatal") if max(retry, end - _DYING_LINES) < line < asked and line in errors
+    ]
+    if fatal:
+        return "failed" if fatal[-1] in last[-_CLOSING_LINES:] else None
     alarms = {line for line in last if line in role("suspect") or line in errors}
     for line in reversed(last[-_CLOSING_LINES:]):
         if success := role("success").get(line):
@@ -68,7 +76,7 @@ def _closing_words(
                 continue
             fences = sum(text.count("```") for number, text in log.lines.items() if number < line)
             return None if log.thread.post(line) or fences >= _FENCES_OF_TWO_PASTES else "passed"
-        if line in errors:
+        if line in errors and line < asked:
             break
     return None
 

@@ -15,10 +15,11 @@ from logsense.predict.tokens_v1 import grams, hashed, words
 _LAST_LINES = 30  # before the end, and before a step gives up
 _MOST_OF_A_KIND = 80  # errors, and other suspect lines; from each end
 _CALM = 12  # so many ordinary lines part two bursts of errors
+_SHUTDOWN_LINES = 100
 _FAR = 100_000
 _WRAPPER, _NO_LEVEL = 4, 5
-_HEAD_STARTS = (0.5, 0.0, 0.0, 0.0, -1.0, 0.0)  # log-odds, by level
-_OUTSIDE, _WARNING = 3.0, 2.0
+_HEAD_STARTS = (0.5, 0.0, 0.0, 0.0, -2.0, 0.0)  # log-odds, by level
+_OUTSIDE, _WARNING, _FATAL = 3.0, 2.0, 1.0
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
@@ -29,6 +30,7 @@ class Mark(NamedTuple):
     is_sure: bool = False  # of its specific cause
     is_transient: bool = False
     cascades: bool = False
+    fails_a_test: bool = False  # it is the message of a test that failed
 
 
 def run_rows(log: Log, run: Run, marks: Mapping[int, Mark], set_aside: Set[int]) -> list[Row]:
@@ -63,7 +65,13 @@ def head_starts(rows: Sequence[Row]) -> list[float]:
     return [
         _HEAD_STARTS[int(row.measures["level"])]
         - _OUTSIDE * (row.measures["is_before_step"] or row.measures["to_end"] <= 0)
-        - _WARNING * (row.measures["is_warning"] or row.measures["is_noise"])
+        + _FATAL * row.measures["is_fatal"]
+        - _WARNING
+        * (
+            row.measures["is_warning"]
+            or row.measures["is_noise"]
+            or row.measures["from_shutdown"] < _SHUTDOWN_LINES
+        )
         for row in rows
     ]
 
@@ -83,7 +91,7 @@ def failure_features(rows: Sequence[Row], odds: Sequence[float]) -> dict[str, fl
         "is_handled": line["to_handled"] < 4,
         "goes_on_serving": log1p(line["handled_to_end"]),
         "is_warning": line["is_warning"],
-        "is_shutting_down": line["from_shutdown"] < 100,
+        "is_shutting_down": line["from_shutdown"] < _SHUTDOWN_LINES,
         "success_below": min(line["successes_to_end"], 1),
     }
 
@@ -105,7 +113,8 @@ class _Layout:
     def __init__(self, log: Log, run: Run, marks: Mapping[int, Mark]) -> None:
         self.log, self.run, self.marks, role = log, run, marks, log.structure.role
         self.filled = [line for line, text in log.lines.items() if text]
-        self.marked = sorted(marks)
+        self.marked = sorted(line for line, mark in marks.items() if mark.level < _NO_LEVEL)
+        self.messages = sorted(line for line, mark in marks.items() if mark.fails_a_test)
         self.errors = [line for line in self.marked if marks[line].level < _WRAPPER]
         self.by_level = [[n for n in self.marked if marks[n].level == level] for level in range(_NO_LEVEL)]
         self.suspects, self.wrappers = list(role("suspect")), list(role("wrapper"))
@@ -125,6 +134,7 @@ class _Layout:
         self.longest_gaps = list(accumulate(reversed(gaps), max))[::-1]
         self.bursts = [b for a, b in pairwise([-_FAR, *self.marked]) if self.calm(a, b) >= _CALM]
         self.whole = {
+            "test_messages": _between(self.messages, run.start, run.end),
             "has_steps": bool(run.start or self.prompts),
             "calm_after_last_error": gaps[-1] if gaps else _FAR,
             "best_level_in_step": min(
@@ -138,7 +148,7 @@ class _Layout:
     def worth_a_look(self, set_aside: Set[int]) -> list[int]:
         run, gave_up = self.run, self.log.structure.gave_up
         lines = set[int]()
-        for kind in (self.by_level[0], self.marked, self.suspects, self.failed_tests):
+        for kind in (self.by_level[0], self.marked, self.suspects, self.failed_tests, self.messages):
             in_step = kind[bisect_left(kind, run.start) : bisect_left(kind, run.end)]
             different = sorted(
                 {self.log.lines.get(n, "")[-80:].translate(_NO_DIGITS): n for n in reversed(in_step)}.values()
@@ -173,6 +183,7 @@ class _Layout:
             "is_fatal": line in role("fatal"),
             "is_test_detail": line in role("test-detail"),
             "is_test_name": line in role("test-failed") and role("test-failed")[line].line == line,
+            "test_messages_above": _between(self.messages, run.start, line),
             "is_test_totals": line in role("test-totals"),
             "from_failed_test": line - _previous(self.failed_tests, line - 1),
             "failed_tests_above": _between(self.failed_tests, run.start, line),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.run import running_command
-from logsense.extract.tested import read_tests
 from logsense.predict.confidence import band
 from logsense.predict.models import Models
 from logsense.reason.advice import unsupported_parts
@@ -44,7 +43,7 @@ def conclude(triage: Triage, judgement: Judgement, models: Models, status: int |
         harmless=tuple(harmless.values()),
         facts=log.facts.all_at(key_line),
         unsupported=unsupported_parts(log, key_line) if findings else (),
-        tests=read_tests(log),
+        tests=triage.tests,
         notes=tuple(filter(None, _notes(triage, judgement))),
     )
 

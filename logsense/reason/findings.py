@@ -19,7 +19,7 @@ from logsense.report import KNOWN_CONFIDENCE, Alternative, Evidence, Finding
 _LONGEST_TEXT = 2000
 _MOST_EVIDENCE = 4
 _MOST_ALTERNATIVES = 3
-_LEAST_SHARE_TO_BE_SURE = 0.7
+_LEAST_SHARE_TO_BE_SURE = 0.85
 
 
 def write_finding(candidate: Candidate, triage: Triage, rates: Rates, guess: Guess | None = None) -> Finding:

@@ -16,6 +16,7 @@ _LEAST_FOR_AN_ERROR = -1.0  # where they see an error, but no cause and nothing 
 _LEAST_TO_BE_LISTED = -1.5
 _DOUBT = 1.5  # how far behind the ranker's own choice a line may be and still be trusted
 _FEW_LINES = 20
+_MOST_TESTS, _MESSAGE_START = 20, 40  # by which a failed test's message is known in the log
 _LEAST_SHARE = 0.01  # in a whole run, for a line that signatures do not take for an error
 
 
@@ -25,6 +26,14 @@ def rows_of_run(triage: Triage) -> list[Row]:
         cause = causes[each.cause] if each.cause else None
         is_transient, cascades = bool(cause and cause.kind == "transient"), bool(cause and cause.cascades)
         marks[each.line] = Mark(int(each.level), each.is_sure, is_transient, cascades)
+    messages = (
+        {each.message[:_MESSAGE_START] for each in triage.tests.failures[:_MOST_TESTS]}
+        if triage.tests
+        else set()
+    )
+    for message in (message for message in messages if len(message) > _MESSAGE_START // 5):
+        for line in (line for line, text in triage.log.lines.items() if message in text):
+            marks[line] = marks.get(line, Mark())._replace(fails_a_test=True)
     return run_rows(triage.log, triage.run, marks, triage.set_aside)
 
 

@@ -8,7 +8,9 @@ from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.run import Run, echoed_scripts, read_run
 from logsense.extract.source_code import is_source_code
+from logsense.extract.tested import read_tests
 from logsense.reason.causes import Choice, choose_causes
+from logsense.report import Tests
 
 
 class Level(IntEnum):
@@ -57,6 +59,7 @@ class Triage(NamedTuple):
     harmless: tuple[Choice, ...] = ()
     set_aside: Set[int] = frozenset()  # lines that cannot be the failure
     note: str | None = None
+    tests: Tests | None = None
 
 
 def baseline_key(text: str) -> str:
@@ -82,13 +85,8 @@ def triage_lines(log: Log, baseline: Set[str] = frozenset()) -> Triage:
         elif line not in usual and (candidate := _candidate(line, choice, log)):
             failures.append(candidate)
     set_aside |= usual
-    return Triage(
-        log,
-        read_run(log, {each.line for each in failures}, set_aside),
-        tuple(failures),
-        tuple(harmless),
-        set_aside,
-    )
+    run = read_run(log, {each.line for each in failures}, set_aside)
+    return Triage(log, run, tuple(failures), tuple(harmless), set_aside, tests=read_tests(log))
 
 
 def _candidate(line: int, choice: Choice | None, log: Log) -> Candidate | None:

@@ -8,6 +8,7 @@ from logsense.predict.confidence import Rates, pool
 from logsense.predict.models import Models
 from logsense.training.cases import read_records
 from logsense.training.judging import Outcome
+from logsense.training.samples import Sample
 
 _BY_MODELS = ("line", "classifier", "doubted")
 
@@ -30,24 +31,23 @@ def run_results(models: Models | None) -> list[tuple[str, bool]]:
     ]
 
 
-def model_results(outcomes: Iterable[Outcome], *, in_a_run: bool) -> list[tuple[str, bool]]:
-    """`outcomes` come from cross-validation, so the models had not seen them."""
-    results = []
-    for each in (
-        each
-        for each in outcomes
-        if each.report.findings
-        and (each.marks.get("line") is not None or not in_a_run or each.case.is_healthy)
-    ):
-        basis = each.report.findings[0].basis
-        if in_a_run and not basis.startswith("classifier"):
-            # The cause needs its line to be right, and no label that speaks against it.
-            results.append(
-                (pool(basis, in_a_run=True), each.is_right is not False and each.marks.get("line", False))
-            )
-        elif each.is_right is not None and basis.startswith(_BY_MODELS):
-            results.append((basis, each.is_right))
-    return results
+def model_result(sample: Sample, outcome: Outcome) -> tuple[str, bool] | None:
+    """The first finding's kind of evidence, and whether it was right. The models must not have seen it."""
+    if not outcome.report.findings:
+        return None
+    first = outcome.report.findings[0]
+    if not sample.triage.run.is_whole or first.basis.startswith("classifier"):
+        return (
+            (first.basis, outcome.is_right)
+            if outcome.is_right is not None and first.basis.startswith(_BY_MODELS)
+            else None
+        )
+    if not (sample.case.right_lines or sample.case.is_healthy):
+        return None
+    # In a run, a cause is right if the labelled message has it, and no label of the cause speaks against it.
+    lines = [c.line + n for c in sample.triage.failures if c.cause == first.cause for n in (-1, 0, 1)]
+    is_on_it = not sample.case.right_lines.isdisjoint(lines if first.is_specific else [first.line])
+    return pool(first.basis, in_a_run=True), is_on_it and outcome.is_right is not False
 
 
 def fit_rates(results: Iterable[tuple[str, bool]]) -> Rates:

@@ -15,6 +15,7 @@ from logsense.predict.runs import Logistic
 from logsense.training.fit_ranker import RankedLog, fit_text
 
 _TREES, _DEPTH, _RATE, _SHRINK = 200, 5, 0.07, 6.0
+_LEAF = 0.004  # the least share of the evidence in a leaf
 _NO_FAILURE_YET = -5.0  # each line's log-odds before the first tree
 _NEGLIGIBLE = 1e-3  # lines less likely than this are sampled
 
@@ -46,7 +47,7 @@ def fit_run_ranker(logs: Sequence[RankedLog], seed: int, earlier: Sequence[Ranke
         tree = DecisionTreeRegressor(
             max_depth=_DEPTH,
             max_features=0.25,
-            min_weight_fraction_leaf=0.01,
+            min_weight_fraction_leaf=_LEAF,
             random_state=rng.integers(2**31),
         ).fit(table[rows], gradient / hessian, sample_weight=hessian)
         leaves, count = tree.apply(table), tree.tree_.node_count

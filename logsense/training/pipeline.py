@@ -185,6 +185,6 @@ def _model_results(samples: Sequence[Sample], models: Models) -> list[tuple[str,
         (sample.case.group, result)
         for sample in samples
         for each in (models._replace(classifier=None), models)
-        for result in calibration.model_results([outcome(sample, each)], in_a_run=sample.triage.run.is_whole)
+        if (result := calibration.model_result(sample, outcome(sample, each)))
     }
     return [result for _, result in results]
