@@ -16,7 +16,7 @@ from logsense.knowledge.prefilter import Flood
 
 LINE_REACH = 2000  # how far a message can reach in a very long line
 _MOST_THREADS = 8
-_FLOOD = 3000  # places in a block; each costs a call into Python
+_FLOOD, _EBB = 3000, 500  # places in a block that begin and end a flood; each costs a call into Python
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _PADDING = re.compile(rb"  +")
 
@@ -43,7 +43,8 @@ def search_blocks(blocks: Iterable[bytes], first_line: int, database: Database) 
     pending: deque[Future[Block]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for data in blocks:
-            pending.append(pool.submit(_search, data, first_line, database, failure_words))
+            most = _FLOOD if ahead else _EBB
+            pending.append(pool.submit(_search, data, first_line, database, failure_words, most))
             first_line += count_lines(data)
             while len(pending) > ahead:
                 yield (block := pending.popleft().result())
@@ -52,10 +53,10 @@ def search_blocks(blocks: Iterable[bytes], first_line: int, database: Database) 
             yield pending.popleft().result()
 
 
-def _search(data: bytes, first_line: int, database: Database, failure_words: list[str]) -> Block:
+def _search(data: bytes, first_line: int, database: Database, failure_words: list[str], most: int) -> Block:
     """Most messages hold a failure word, so they are looked for only in the few lines that have one."""
     try:
-        block = Block(data, first_line, database.wordless.find(data, _FLOOD), [])
+        block = Block(data, first_line, database.wordless.find(data, most), [])
         lines, end = [], -1
         for at in sorted(chain.from_iterable(block.found.pop(pattern, ()) for pattern in failure_words)):
             if at > end:
@@ -64,7 +65,7 @@ def _search(data: bytes, first_line: int, database: Database, failure_words: lis
                 lines.append(data[start:end])
         text = _plain(b"\n".join(lines))
         ends = list(accumulate(len(line) + 1 for line in text.split(b"\n")))
-        for pattern, found in database.messages.find(text, _FLOOD).items():
+        for pattern, found in database.messages.find(text, most).items():
             more = (block.suspects[bisect_right(ends, at)] for at in found)
             block.found[pattern] = sorted({*block.found.get(pattern, ()), *more})
     except Flood:

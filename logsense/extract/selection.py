@@ -122,7 +122,7 @@ class _Selection:
 
     def take_context(self, block: Block) -> None:
         """Facts, and the lines that conditions look for."""
-        found = self._database.context.find(block.data)
+        found = {} if block.is_flooded else self._database.context.find(block.data)
         far = {p: places[:_PER_CONTEXT] for p, places in found.items() if p in self._database.far_context}
         for at, line, shape, patterns in _lines(block, far, self._full):
             self.windows.append(cut_window(block.data, at, line, NARROW))
