@@ -38,17 +38,16 @@ class Block(NamedTuple):
 def search_blocks(blocks: Iterable[bytes], first_line: int, database: Database) -> Iterator[Block]:
     """In order, with the places of messages."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = ahead = min(cores, _MOST_THREADS)
+    threads, most = min(cores, _MOST_THREADS), _FLOOD
     failure_words = [pattern for wording in database.with_role("suspect") for pattern in wording.pattern]
     pending: deque[Future[Block]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for data in blocks:
-            most = _FLOOD if ahead else _EBB
             pending.append(pool.submit(_search, data, first_line, database, failure_words, most))
             first_line += count_lines(data)
-            while len(pending) > ahead:
+            if len(pending) > 4 * threads:
                 yield (block := pending.popleft().result())
-                ahead = 0 if block.is_flooded else 4 * threads  # in a flood, threads only fight over the GIL
+                most = _EBB if block.is_flooded else _FLOOD
         while pending:
             yield pending.popleft().result()
 
