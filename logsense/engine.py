@@ -15,7 +15,9 @@ from logsense.history.terms import shortened, terms_of
 from logsense.ingest.source import Member, read_path, read_stream
 from logsense.knowledge.database import Database
 from logsense.knowledge.loading import load_database
+from logsense.knowledge.probing import Machine
 from logsense.predict.models import load_models
+from logsense.reason.advice import would_a_look_help
 from logsense.reason.conclusion import conclude
 from logsense.reason.judgement import judge_run
 from logsense.reason.members import merge, place
@@ -26,6 +28,7 @@ from logsense.threads.posts import Post, PostStart, join_posts
 Input = str | bytes | os.PathLike[str] | BinaryIO | Sequence[Post]
 Folder = str | os.PathLike[str]
 _ENV_FORMAT = 1
+_LOOK = "If this failed here, add --inspect: a look at this machine may give the exact command."
 _WRONG_TYPE = "the input must be text, bytes, a binary stream, a path, or a list of Posts that hold text"
 
 
@@ -39,6 +42,8 @@ def diagnose(
     history: Folder | None = None,
     model: Folder | None = None,
     status: int | None = None,
+    inspect: bool | None = None,
+    command: Sequence[str] = (),
 ) -> Report:
     """Find the key line, the root cause and the fix.
 
@@ -46,7 +51,9 @@ def diagnose(
     always text and never a file's name, so a stranger's log cannot make logsense read a file. `env` and
     `baseline` take the same forms. `source` is the input's name in the report. `history` and `model` are
     folders that `logsense batch` and `logsense train` wrote. `status` is the exit status of the command
-    that printed the log, where it is known. Raises `LogsenseError` on unusable input.
+    that printed the log, where it is known, and `command` that command's words. With `inspect`, the failure
+    happened on this machine, in the working folder, and probes look at it; left out, a note says when that
+    would help. Raises `LogsenseError` on unusable input.
     """
     if status is not None and type(status) is not int:
         raise LogsenseError(f"the status must be a whole number, not {status!r}")
@@ -56,6 +63,7 @@ def diagnose(
     environment = _environment(env, database) if env is not None else None
     passing = _digests(baseline, database, "baseline") if baseline is not None else []
     usual = {baseline_key(line) for digest in passing for line in digest.lines.values()}
+    machine = _inspector(command) if inspect else None
     members, posts = _open(text_or_path)
     reports, is_empty, text = list[Report](), True, ""
     for member in members:
@@ -65,8 +73,10 @@ def diagnose(
             text = shortened("\n".join([text, *digest.lines.values()]))
         # That a command failed does not say in which member of an archive.
         own_status = None if status and (member.name or reports) else status
-        triage = triage_lines(read_log(digest, database, posts, environment), usual)
+        triage = triage_lines(read_log(digest, database, posts, environment, machine), usual)
         report = conclude(triage, judge_run(triage, models, own_status), models, own_status)
+        if inspect is None and would_a_look_help(report, triage):
+            report = replace(report, notes=(*report.notes, _LOOK))
         reports.append(
             place(replace(report, notes=(*member.notes, *report.notes)), member.name, member.origin)
         )
@@ -82,6 +92,13 @@ def diagnose(
     if source is None:
         source = os.fspath(text_or_path) if isinstance(text_or_path, os.PathLike) else "-"
     return replace(report, source=source, notes=(*notes, *report.notes))
+
+
+def _inspector(command: Sequence[str]) -> Machine:
+    from logsense.machine.inspector import Inspector
+    from logsense.machine.look import Look
+
+    return Inspector(Look(command=command))
 
 
 def _open(given: Input) -> tuple[Iterator[Member], list[PostStart] | None]:

@@ -74,6 +74,7 @@ class Finding:
     member: str | None = None  # the file inside an archive or folder
     post: int = 0
     facts: tuple[str, ...] = ()  # the names of the facts that decided the cause
+    checked: tuple[str, ...] = ()  # what the probes saw on this machine
     location: str | None = None  # the user's own FILE:LINE, where the log gives one
 
     @property

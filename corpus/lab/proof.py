@@ -1,12 +1,15 @@
 """One trial: the tool fails, logsense names the cause, its fix is applied, and the same command passes."""
 
+import json
 import re
+import shlex
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from logsense import diagnose
+import logsense
 
 from .recipe import Action, Trial
 from .shell import Shell, TookTooLong
@@ -30,7 +33,7 @@ class Outcome:
 
 
 def json_report(log: str) -> Json:
-    return diagnose(log).to_dict()
+    return logsense.diagnose(log).to_dict()
 
 
 def attempt(trial: Trial, toolbox: Toolbox, report_on: Callable[[str], Json] = json_report) -> Outcome:
@@ -41,7 +44,8 @@ def attempt(trial: Trial, toolbox: Toolbox, report_on: Callable[[str], Json] = j
         try:
             _prepare(trial, shell)
             _see_it_fail(trial, shell, outcome)
-            steps = _printed_fix(trial, report_on(outcome.failing))
+            report = _inspected(outcome.failing, shell) if trial.inspect else report_on(outcome.failing)
+            steps = _printed_fix(trial, report)[: 1 if trial.inspect else None]
             for action in trial.fix:
                 outcome.applied.append(_apply(action, steps, shell))
             outcome.passing = _must_pass(shell, trial.command, "it still fails after the fix")
@@ -49,6 +53,25 @@ def attempt(trial: Trial, toolbox: Toolbox, report_on: Callable[[str], Json] = j
         except (NotProven, TookTooLong) as error:
             outcome.reason = str(error)
     return outcome
+
+
+def _inspected(log: str, shell: Shell) -> Json:
+    """From inside the trial's shell, with its folder and variables."""
+    path = Path(shell.env["TMPDIR"], "failing.log")
+    path.write_text(log, encoding="utf-8")
+    command = [
+        "env",
+        f"PYTHONPATH={Path(logsense.__file__).parents[1]}",
+        sys.executable,
+        "-P",
+        "-m",
+        "logsense",
+    ]
+    ran = shell.run(shlex.join([*command, "--inspect", "--format", "json", str(path)]), strict=False)
+    if ran.status:
+        raise NotProven(f"logsense failed\n{ran.output}")
+    report: Json = json.loads(ran.output)
+    return report
 
 
 def _prepare(trial: Trial, shell: Shell) -> None:

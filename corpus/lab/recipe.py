@@ -11,7 +11,7 @@ from logsense.errors import LogsenseError
 
 RECIPES = Path(__file__).parent / "recipes"
 _REQUIRED = {"needs", "command", "keys", "fix"}
-_OPTIONAL = {"setup", "files", "env", "seconds"}
+_OPTIONAL = {"setup", "files", "env", "seconds", "inspect"}
 _QUICK_TOOLS = {"bash", "gcc", "glibc", "python"}
 
 
@@ -39,6 +39,7 @@ class Trial:
     keys: tuple[str, ...]
     fix: tuple[Action, ...]
     seconds: int
+    inspect: bool = False  # logsense looks at the machine, and its first step alone must be the repair
 
     @property
     def is_quick(self) -> bool:
@@ -80,4 +81,5 @@ def _trial(path: Path, variant: str, fields: dict[str, Any]) -> Trial:
         keys=tuple(fields["keys"]),
         fix=tuple(Action(**action) for action in fields["fix"]),
         seconds=fields.get("seconds", 300),
+        inspect=fields.get("inspect", False),
     )

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from logsense.knowledge.compiling import own_patterns
 from logsense.knowledge.database import Database
+from logsense.knowledge.probing import FIELD
 from logsense.knowledge.schema import (
     Cause,
     Entry,
     Lookup,
+    Probe,
     Reading,
     Rule,
     Seen,
@@ -84,6 +86,8 @@ def _unfilled_names(entry: Entry, database: Database) -> Iterator[str]:
                 templates.append(part.text)
             case Reading():
                 templates.append(part.value)
+            case Probe():
+                templates += filter(None, part[1:])
             case Lookup():
                 names.append(part.key)
             case Test():
@@ -95,7 +99,7 @@ def _unfilled_names(entry: Entry, database: Database) -> Iterator[str]:
         ["demangled"] * ("symbol" in known),
     )
     used = {name.partition(".")[0] for name in names}.union(*map(placeholder_names, templates))
-    for name in sorted(used - known):
+    for name in sorted({name for name in used if name.partition(FIELD)[0] not in known} - known):
         yield f"nothing fills {{{name}}}: it is no capture, fact or entry of [values]"
 
 

@@ -22,7 +22,7 @@ class Engine:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {"signatures": self.signatures, "model": self.model}
+        return {"signatures": self.signatures, "model": self.model, "inspect": False}
 
 
 def engine_with(signatures: tuple[Path, ...] = (), model: Path | None = None) -> Engine:

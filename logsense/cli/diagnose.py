@@ -42,6 +42,7 @@ def diagnose(
             help="The exit status of the command that printed the log.",
         ),
     ] = None,
+    inspect: options.Inspect = None,
     signatures: options.Signatures = None,
     env: options.Env = None,
     baseline: options.Baseline = None,
@@ -58,6 +59,5 @@ def diagnose(
     elif not files and (sys.stdin is None or sys.stdin.isatty()):
         print(context.get_help())
     else:
-        raise typer.Exit(
-            diagnose_all(list(files or ["-"]), options.settings_of(context), options.status_of(status))
-        )
+        of_the_run = {"status": options.status_of(status), "inspect": inspect}
+        raise typer.Exit(diagnose_all(list(files or ["-"]), options.settings_of(context), of_the_run))

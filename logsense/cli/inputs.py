@@ -21,10 +21,10 @@ from logsense.settings import Settings
 _MANY_FILES, _MANY_BYTES = 8, 20_000_000
 
 
-def diagnose_all(names: list[str], settings: Settings, command_status: int | None) -> int:
+def diagnose_all(names: list[str], settings: Settings, of_the_run: dict[str, Any]) -> int:
     """Prints a report for each input, and returns the exit status."""
     status = 0
-    with closing(_outcomes(names, engine_arguments(settings) | {"status": command_status})) as outcomes:
+    with closing(_outcomes(names, engine_arguments(settings) | of_the_run)) as outcomes:
         for name, outcome in zip(names, outcomes, strict=True):
             if isinstance(outcome, InputError):
                 complain(f"{'standard input' if name == '-' else name}: {outcome}{_hint(name)}")

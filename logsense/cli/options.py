@@ -68,6 +68,13 @@ Unlabelled = Annotated[
         metavar="ISSUES.jsonl", help="Issues whose lines that signatures match teach the classifier."
     ),
 ]
+Inspect = Annotated[
+    bool | None,
+    typer.Option(
+        "--inspect/--no-inspect",
+        help="The failure happened on this machine: look at it. Default: only under `run`.",
+    ),
+]
 FromScratch = Annotated[
     bool,
     typer.Option(

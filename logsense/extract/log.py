@@ -9,6 +9,7 @@ from logsense.extract.matcher import Matcher
 from logsense.extract.places import Places
 from logsense.extract.structure import Structure
 from logsense.knowledge.database import Database
+from logsense.knowledge.probing import Machine
 from logsense.threads.posts import PostStart, find_posts
 from logsense.threads.thread import Thread
 
@@ -21,6 +22,7 @@ class Log(NamedTuple):
     facts: Facts
     structure: Structure
     places: Places
+    machine: Machine | None = None  # where the failure happened on this one, and it may be looked at
 
     @property
     def lines(self) -> Mapping[int, str]:
@@ -28,10 +30,16 @@ class Log(NamedTuple):
 
 
 def read_log(
-    digest: Digest, database: Database, posts: Sequence[PostStart] | None = None, env: Digest | None = None
+    digest: Digest,
+    database: Database,
+    posts: Sequence[PostStart] | None = None,
+    env: Digest | None = None,
+    machine: Machine | None = None,
 ) -> Log:
     thread = Thread(posts or find_posts(digest.lines), is_given=bool(posts))
     matcher = Matcher(digest.lines, database)
     facts = Facts(database, matcher, thread, Matcher(env.lines, database) if env else None)
     structure = Structure(digest.lines, database, matcher, thread)
-    return Log(digest, database, thread, matcher, facts, structure, Places(database, matcher, structure))
+    return Log(
+        digest, database, thread, matcher, facts, structure, Places(database, matcher, structure), machine
+    )

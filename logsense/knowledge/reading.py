@@ -13,7 +13,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from logsense.errors import SignatureError
 from logsense.knowledge import schema
-from logsense.knowledge.schema import SECTIONS, Cause, Condition, Entry, Group, Rule, Seen, Table, Test
+from logsense.knowledge.probing import FIELD
+from logsense.knowledge.schema import SECTIONS, Cause, Condition, Entry, Group, Probe, Rule, Seen, Table, Test
 from logsense.knowledge.templates import PARTS
 from logsense.textfile import decode
 
@@ -43,7 +44,7 @@ def read_file(path: Path, section: str) -> Entry | None:
         _check_format(content.pop("format", None))
         if _read(bool, content.pop("disabled", False), "disabled"):
             return None
-        entry: Entry = _read(SECTIONS[section], content, "")
+        entry: Entry = _read(SECTIONS[section], _with_probe_fields(content), "")
     except OSError as error:
         raise SignatureError(f"{path}: {error.strerror}") from error
     except UnicodeError as error:
@@ -67,6 +68,31 @@ def _check_format(version: object) -> None:
         raise ValueError(f"format {version!r} is not one that this logsense reads ({FORMAT}); upgrade it")
 
 
+def _with_probe_fields(content: dict[str, Any]) -> Any:
+    """Only a probe has fields of any name. Elsewhere, text such as {os.path} is no placeholder."""
+    values = content.get("values")
+    probes = (
+        [n for n, each in values.items() if isinstance(each, dict) and "probe" in each]
+        if isinstance(values, dict)
+        else []
+    )
+    names = "|".join(map(re.escape, probes))
+
+    def renamed(value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {renamed(name, "key"): renamed(each, name) for name, each in value.items()}
+        if isinstance(value, list):
+            return list(map(renamed, value))
+        start = "^" if key == "key" else r"\{"
+        return (
+            re.sub(rf"({start}(?:{names}))\.(?=\w)", rf"\1{FIELD}", value)
+            if isinstance(value, str)
+            else value
+        )
+
+    return renamed(content) if probes else content
+
+
 def _read(kind: Any, value: Any, where: str) -> Any:
     """The value as the declared type."""
     if isinstance(kind, type):
@@ -83,7 +109,10 @@ def _read(kind: Any, value: Any, where: str) -> Any:
             raise ValueError(f"{where} must be one of {', '.join(arguments)}, not {value!r}")
         return value
     if origin in (Union, UnionType):
-        return _condition(value, where) if Test in arguments else _read(arguments[0], value, where)
+        if Test in arguments:
+            return _condition(value, where)
+        is_probe = Probe in arguments and isinstance(value, dict) and "probe" in value
+        return _read(Probe if is_probe else arguments[0], value, where)
     return _name(value, where) if kind == schema.Name else value if value == "" else _plain(str, value, where)
 
 

@@ -99,6 +99,33 @@ class Lookup(NamedTuple):
     column: str
 
 
+class Probe(NamedTuple):
+    """A look-up on the machine. The other keys are its arguments, which may hold placeholders."""
+
+    probe: Literal[
+        "library",
+        "symbol",
+        "header",
+        "cmake-package",
+        "pkg-config",
+        "command",
+        "distribution",
+        "python",
+        "bazel",
+        "gpu",
+        "script",
+        "resources",
+        "project",
+    ]
+    name: str | None = None  # what is looked for
+    user: str | None = None  # the file that needs it
+    version: str | None = None
+    kind: str | None = None  # the question, for a probe that answers several
+
+
+Values = Mapping[str, Lookup | Probe]
+
+
 class Examples(NamedTuple):
     hit: Texts = ()
     miss: Texts = ()
@@ -120,7 +147,7 @@ class Cause(NamedTuple):
     beats: Texts = ()
     sources: Texts = ()
     unchecked: str | None = None
-    values: Mapping[str, Lookup] = {}
+    values: Values = {}
     fix: tuple[StepTemplate, ...] = ()
     ask: tuple[StepTemplate, ...] = ()
     examples: Examples = Examples()
@@ -138,7 +165,7 @@ class Wording(NamedTuple):
     after: int = 0
     runner: str | None = None  # whose message it is, with the roles of tests
     runs_others: bool = False  # each of this runner's tests is a program, which may use a runner itself
-    values: Mapping[str, Lookup] = {}
+    values: Values = {}
     fix: tuple[StepTemplate, ...] = ()
     examples: Examples = Examples()
 
@@ -163,7 +190,7 @@ class Support(NamedTuple):
     text: str
     table: str
     only_if: Conditions
-    values: Mapping[str, Lookup] = {}
+    values: Values = {}
     examples: Examples = Examples()
 
 

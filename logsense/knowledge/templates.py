@@ -40,6 +40,11 @@ def fill_command(template: str, values: Values) -> str | None:
     )
 
 
+def fill_argument(template: str, values: Values) -> str | None:
+    """For a probe: the first value, whole."""
+    return _fill(template, values, lambda found: found[0])
+
+
 def fill_pattern(template: str, values: Values) -> str | None:
     return _fill(template, values, lambda found: f"(?:{'|'.join(map(re.escape, found))})")
 

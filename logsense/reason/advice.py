@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from logsense.extract.log import Log
-from logsense.knowledge.schema import StepTemplate, Support
+from logsense.knowledge.schema import Probe, StepTemplate, Support
 from logsense.knowledge.templates import fill_command, fill_text
 from logsense.reason.causes import Choice
 from logsense.reason.conditions import evaluate_all
 from logsense.reason.scope import Scope
-from logsense.report import Step, Unsupported
+from logsense.reason.triage import Triage
+from logsense.report import Report, Step, Unsupported
 
 _MOST_QUESTIONS = 3
 
@@ -54,6 +55,14 @@ def questions(log: Log, line: int, choice: Choice | None, *, is_known: bool) -> 
                 steps += fill_steps(fact.ask, scope)[:1]
     different = {step.run or step.text: step for step in steps}
     return tuple(different.values())[:_MOST_QUESTIONS] or None
+
+
+def would_a_look_help(report: Report, triage: Triage) -> bool:
+    """Whether the first finding's cause has a probe. A post is of someone else's machine."""
+    cause = report.findings[0].cause if report.findings and not triage.run.is_post else None
+    return bool(cause) and any(
+        isinstance(each, Probe) for each in triage.log.database.causes[cause or ""].values.values()
+    )
 
 
 def unsupported_parts(log: Log, line: int) -> tuple[Unsupported, ...]:

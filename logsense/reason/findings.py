@@ -54,6 +54,7 @@ def write_finding(candidate: Candidate, triage: Triage, rates: Rates, guess: Gue
         action=action.get("action") or command,
         post=log.thread.post(line),
         facts=() if guess else facts,
+        checked=log.machine.checked(line) if log.machine else (),
         location=log.places.of_message(line),
     )
     if guess:
@@ -96,6 +97,7 @@ def with_cause(finding: Finding, cause: str, scope: Scope, log: Log) -> Finding:
         title=signature.title,
         by="signature",
         why=signature.why,
+        checked=log.machine.checked(scope.line) if log.machine else (),
         fix=(*finding.fix, *own) if signature.catch_all else (*own, *finding.fix),  # the more telling first
         sources=signature.sources,
         kind=signature.kind,

@@ -5,20 +5,22 @@ from typing import NamedTuple
 
 from logsense.extract.demangle import demangle
 from logsense.extract.log import Log
-from logsense.knowledge.schema import Lookup
+from logsense.knowledge.probing import FIELD, Sight
+from logsense.knowledge.schema import Lookup, Probe, Values
 from logsense.knowledge.tables import look_up
+from logsense.knowledge.templates import fill_argument
 from logsense.knowledge.versions import version_parts
 
 _NUMBERS_KEPT = {"major": 1, "release": 2}
 
 
 class Scope(NamedTuple):
-    """A name is a capture, else a table look-up of the signature, else a fact."""
+    """A name is a capture, else a look-up of the signature in a table or on the machine, else a fact."""
 
     log: Log
     line: int
     captures: Mapping[str, str] = {}
-    lookups: Mapping[str, Lookup] = {}
+    lookups: Values = {}
     facts: tuple[str, ...] = ()  # those that conditions have asked for so far
     seen_lines: tuple[int, ...] = ()  # those that `seen` conditions have found so far
 
@@ -46,8 +48,8 @@ class Scope(NamedTuple):
         name, _, part = name.partition(".")
         if name in self.captures or part == "line":
             return self
-        if name in self.lookups:
-            return self._replace(facts=self._without(name).asking(self.lookups[name].key).facts)
+        if isinstance(lookup := self.lookups.get(name), Lookup):
+            return self._replace(facts=self._without(name).asking(lookup.key).facts)
         return self._replace(facts=(*self.facts, name)) if name in self.log.database.facts else self
 
     def _whole_values(self, name: str) -> tuple[str, ...]:
@@ -55,11 +57,25 @@ class Scope(NamedTuple):
             return (self.captures[name],)
         if name == "demangled" and "symbol" in self.captures:
             return (demangle(self.captures["symbol"]),)
-        if lookup := self.lookups.get(name):
+        probed, _, field = name.partition(FIELD)
+        if isinstance(probe := self.lookups.get(probed), Probe):
+            return self._without(probed)._see(probe).fields.get(field or "state", ())
+        if isinstance(lookup := self.lookups.get(name), Lookup):
             table, keys = self.log.database.tables[lookup.table], self._without(name).values(lookup.key)
             return tuple(dict.fromkeys(cell for key in keys for cell in look_up(table, key, lookup.column)))
         fact = self.log.facts.at(name, self.line)
         return fact.values if fact else ()
+
+    def arguments(self, probe: Probe) -> dict[str, str] | None:
+        """Those that can be filled; None where the log does not say what to look for."""
+        templates = {key: text for key, text in probe._asdict().items() if text and key != "probe"}
+        filled = {key: text for key in templates if (text := fill_argument(templates[key], self.values))}
+        return None if "name" in templates and "name" not in filled else filled
+
+    def _see(self, probe: Probe) -> Sight:
+        if self.log.machine is None or (arguments := self.arguments(probe)) is None:
+            return Sight()
+        return self.log.machine.see(probe.probe, arguments, self.line)
 
     def _without(self, lookup: str) -> "Scope":
         """A look-up is out of reach while its own key is read, so there is no loop."""

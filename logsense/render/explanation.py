@@ -2,6 +2,7 @@
 
 from logsense.errors import LogsenseError
 from logsense.knowledge.database import Database
+from logsense.knowledge.probing import FIELD
 from logsense.knowledge.proofs import proven_on
 from logsense.knowledge.schema import StepTemplate
 from logsense.knowledge.templates import PLACEHOLDER
@@ -50,7 +51,7 @@ def print_explanation(cause: str, database: Database, page: Page) -> None:
 
 def _in_general(step: StepTemplate) -> Step:
     def named(template: str) -> str:
-        return PLACEHOLDER.sub(lambda found: found[2] or f"<{found[1]}>", template)
+        return PLACEHOLDER.sub(lambda found: found[2] or f"<{found[1].replace(FIELD, '.')}>", template)
 
     run = named(step.run) if step.run else None
     text = "(In some logs) " * bool(step.when) + named(step.text)

@@ -38,6 +38,7 @@ def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     yield _field("At", code(finding.location or ""))
     yield prose(finding.why)
     yield _field("Seen", prose(", ".join(_facts(report, line_numbers))))
+    yield _list("Checked on the machine", map(prose, finding.checked))
     for part in report.unsupported:
         yield _field("Unsupported", prose(f"{part.text} (as of {part.as_of})"))
     yield render_steps("Fix", finding.fix if line_numbers else [*map(_without_line_numbers, finding.fix)])

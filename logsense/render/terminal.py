@@ -134,6 +134,7 @@ def _first_finding(report: Report, page: Page) -> None:
     page.field("in", filter(None, [finding.member, phrases.build_step(finding)]))
     page.field("at", filter(None, [finding.location]))
     page.field("seen", filter(None, [", ".join(phrases.facts_seen(report))]))
+    page.field("here", finding.checked)
     page.field("why", filter(None, [finding.why]))
     page.field("note", (f"{part.text} (as of {part.as_of})" for part in report.unsupported), "yellow")
     page.steps("fix", finding.fix)

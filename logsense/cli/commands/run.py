@@ -19,6 +19,7 @@ def run(
     context: typer.Context,
     command: Annotated[list[str], typer.Argument(metavar="COMMAND", help="Put -- before it.")],
     output: options.Format = None,
+    inspect: options.Inspect = None,
     signatures: options.Signatures = None,
     env: options.Env = None,
     baseline: options.Baseline = None,
@@ -34,7 +35,13 @@ def run(
             if outcome.has_failed:
                 print(file=sys.stderr)
                 show(
-                    logsense.diagnose(outcome.log, status=outcome.status, **arguments),
+                    logsense.diagnose(
+                        outcome.log,
+                        status=outcome.status,
+                        inspect=inspect is not False,
+                        command=command,
+                        **arguments,
+                    ),
                     settings.output,
                     sys.stderr,
                 )
