@@ -75,6 +75,8 @@ class Finding:
     post: int = 0
     facts: tuple[str, ...] = ()  # the names of the facts that decided the cause
     location: str | None = None  # the user's own FILE:LINE, where the log gives one
+    area: str | None = None  # how a cause's id starts; with no specific cause, the classifier's guess
+    see_also: tuple[str, ...] = ()  # causes with a like wording, where none is named
 
     @property
     def is_specific(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 # A model's score is pooled in bands, named by how many of these edges it reaches.
-_EDGES = {"line": (1.5, 2.5, 3.3), "classifier": (0.25,)}
+_EDGES = {"line": (1.5, 2.5, 3.3)}
 _SHARE_EDGES = (0.4, 0.7, 0.9)  # of a line in a whole run
 # Kinds of evidence with too few cases of their own: all conditions hold; something is unsettled.
 _POOLED_WITH = {"general": "holds", "open": "guess", "tie": "guess"}

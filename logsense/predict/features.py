@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple
 
 from logsense.extract.log import Log
-from logsense.predict import cause_features_v1, line_features_v1
+from logsense.predict import cause_features_v1, cause_features_v2, line_features_v1
 from logsense.predict.ranker import Row
 
 
@@ -14,5 +14,6 @@ class Features(NamedTuple):
 
 
 _V1 = Features(line_features_v1.line_rows, cause_features_v1.cause_features)
-FEATURES = {1: _V1, 2: _V1}  # format 2 adds the models of a whole run, on `run_features_v2`
+_V2 = _V1._replace(of_cause=cause_features_v2.cause_features)
+FEATURES = {1: _V1, 2: _V2}  # format 2 also adds the models of a whole run, on `run_features_v2`
 LATEST = max(FEATURES)

@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.run import running_command
-from logsense.predict.confidence import band
 from logsense.predict.models import Models
 from logsense.reason.advice import unsupported_parts
 from logsense.reason.findings import excerpt, write_finding
-from logsense.reason.guessing import Guess, guess_cause
+from logsense.reason.guessing import Guess, guess_for_report
 from logsense.reason.judgement import Judgement
 from logsense.reason.ranks import note_on_ranks
 from logsense.reason.statuses import with_status
 from logsense.reason.triage import Candidate, Level, Triage
 from logsense.report import Harmless, Report, Survived, verdict_of
 
-_LEAST_RATE_OF_A_GUESS = 0.4
 _SURVIVED_WITHOUT_A_CAUSE = 3
 _LONGEST_QUOTE = 120
 
@@ -49,13 +47,10 @@ def conclude(triage: Triage, judgement: Judgement, models: Models, status: int |
 
 
 def _guess(ranked: Sequence[Candidate], log: Log, models: Models) -> Guess | None:
-    """For the first finding only, and only at a margin where the classifier has a fair record."""
-    if not ranked or ranked[0].is_specific or not models.classifier:
+    """For the first finding only."""
+    if not ranked or ranked[0].is_specific:
         return None
-    guess = guess_cause(log, ranked[0].line, models.classifier, models.features)
-    if not guess or any(candidate.cause == guess.cause for candidate in ranked):
-        return None
-    return guess if models.rates.of(band("classifier", guess.margin)) >= _LEAST_RATE_OF_A_GUESS else None
+    return guess_for_report(log, ranked[0].line, models, ranked[0].cause, {each.cause for each in ranked})
 
 
 def _survived(candidates: Sequence[Candidate], log: Log) -> tuple[Survived, ...]:

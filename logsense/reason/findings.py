@@ -9,6 +9,7 @@ from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.run import running_command
 from logsense.knowledge.proofs import proven_on
+from logsense.predict.classifier import area_of
 from logsense.predict.confidence import Rates, band
 from logsense.reason.advice import fill_steps, questions, steps_for_wording
 from logsense.reason.guessing import Guess
@@ -23,8 +24,13 @@ _LEAST_SHARE_TO_BE_SURE = 0.85
 
 
 def write_finding(candidate: Candidate, triage: Triage, rates: Rates, guess: Guess | None = None) -> Finding:
+    if guess and not guess.cause:
+        plain = write_finding(candidate, triage, rates)
+        return replace(
+            plain, area=guess.area or plain.area, kind=guess.kind or plain.kind, see_also=guess.see_also
+        )
     log, line, choice = triage.log, candidate.line, candidate.choice
-    basis = band("classifier", guess.margin) if guess else _basis(candidate)
+    basis = guess.basis if guess else _basis(candidate)
     confidence = rates.of(basis, in_a_run=candidate.score.share is not None)
     is_known = (candidate.is_specific or guess is not None) and confidence >= KNOWN_CONFIDENCE
     facts = tuple(dict.fromkeys(choice.match.scope.used_facts)) if choice else ()
@@ -56,7 +62,7 @@ def write_finding(candidate: Candidate, triage: Triage, rates: Rates, guess: Gue
         facts=() if guess else facts,
         location=log.places.of_message(line),
     )
-    if guess:
+    if guess and guess.cause:
         scope = Scope(log, line, {}, log.database.causes[guess.cause].values)
         return replace(with_cause(finding, guess.cause, scope, log), by="classifier")
     if not choice:
@@ -99,6 +105,7 @@ def with_cause(finding: Finding, cause: str, scope: Scope, log: Log) -> Finding:
         fix=(*finding.fix, *own) if signature.catch_all else (*own, *finding.fix),  # the more telling first
         sources=signature.sources,
         kind=signature.kind,
+        area=area_of(cause),
         catch_all=signature.catch_all,
         proven=proven_on(cause, signature),
     )

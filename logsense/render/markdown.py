@@ -36,6 +36,7 @@ def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     yield fence([finding.text.strip()])
     yield _field("Symbol", code(finding.demangled or ""))
     yield _field("At", code(finding.location or ""))
+    yield _field("Area", prose(phrases.area_and_who(finding)))
     yield prose(finding.why)
     yield _field("Seen", prose(", ".join(_facts(report, line_numbers))))
     for part in report.unsupported:
@@ -45,6 +46,7 @@ def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     if report.verdict != "known":
         rivals = (f"{code(a.cause)} ({phrases.percent(a.confidence)})" for a in finding.alternatives)
         yield _field("Or", ", ".join(rivals))
+    yield _field("See also", ", ".join(map(code, finding.see_also)))
     yield render_steps("To narrow it down", finding.ask or ())
     yield _evidence(finding, line_numbers)
     yield _list("Sources", map(link, finding.sources[:_MOST_SOURCES]))

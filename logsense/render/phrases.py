@@ -6,6 +6,13 @@ from logsense.report import Finding, Report, Step, Survived
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CAUTIONS = {"deletes": "deletes files", "root": "needs root", "security": "lowers security"}
+_MENDED_BY = {
+    "setup": "for whoever set up the machine or the build",
+    "unsupported": "a combination that its vendor does not support",
+    "upstream-bug": "for the project that ships the faulty part",
+    "code": "for whoever maintains the failing code",
+    "transient": "a second try may pass",
+}
 
 
 def printable(text: str) -> str:
@@ -32,6 +39,13 @@ def facts_seen(report: Report) -> list[str]:
 
 def location(finding: Finding | Survived) -> str:
     return f"{finding.member}:{finding.line}" if finding.member else f"line {finding.line}"
+
+
+def area_and_who(finding: Finding) -> str:
+    """Only a guess, and only where no cause says it better."""
+    if finding.is_specific or not finding.area:
+        return ""
+    return "; ".join(filter(None, [f"perhaps {finding.area}", _MENDED_BY.get(finding.kind or "")]))
 
 
 def build_step(finding: Finding) -> str:

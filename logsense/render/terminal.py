@@ -128,18 +128,21 @@ def _first_finding(report: Report, page: Page) -> None:
         or finding.ask
         or finding.member
         or finding.location
+        or finding.area
         or phrases.build_step(finding)
     ):
         page.line()
     page.field("in", filter(None, [finding.member, phrases.build_step(finding)]))
     page.field("at", filter(None, [finding.location]))
     page.field("seen", filter(None, [", ".join(phrases.facts_seen(report))]))
+    page.field("area", filter(None, [phrases.area_and_who(finding)]))
     page.field("why", filter(None, [finding.why]))
     page.field("note", (f"{part.text} (as of {part.as_of})" for part in report.unsupported), "yellow")
     page.steps("fix", finding.fix)
     page.field("lab", [f"Fix proven with {', '.join(finding.proven)}"] if finding.proven else [], "green")
     if report.verdict != "known":
         page.field("or", (f"{a.cause} ({phrases.percent(a.confidence)})" for a in finding.alternatives))
+    page.field("like", [f"see also {', '.join(finding.see_also)}"] if finding.see_also else [])
     page.steps("ask", finding.ask or ())
     page.field("see", finding.sources[:1], "blue")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from logsense.locate import data_folder
 from logsense.predict.confidence import Rates, pool
 from logsense.predict.models import Models
+from logsense.reason.guessing import guess_line
 from logsense.training.cases import read_records
 from logsense.training.judging import Outcome
 from logsense.training.samples import Sample
@@ -48,6 +49,21 @@ def model_result(sample: Sample, outcome: Outcome) -> tuple[str, bool] | None:
     lines = [c.line + n for c in sample.triage.failures if c.cause == first.cause for n in (-1, 0, 1)]
     is_on_it = not sample.case.right_lines.isdisjoint(lines if first.is_specific else [first.line])
     return pool(first.basis, in_a_run=True), is_on_it and outcome.is_right is not False
+
+
+def reworded_results(sample: Sample, models: Models) -> list[tuple[str, bool]]:
+    """The classifier on a line that a signature explains: with its patterns held back, a new wording.
+
+    The signatures were fitted to the corpus, so hardly a line with a known cause is left to it otherwise.
+    """
+    case, database, line = sample.case, sample.log.database, sample.key_line
+    is_explained = any(each.is_specific and each.line == line for each in sample.triage.failures)
+    labels = [c for c in map(database.current_id, (case.cause or "", *case.also)) if c in database.causes]
+    if line is None or not is_explained or all(database.causes[label].catch_all for label in labels):
+        return []
+    guess = guess_line(sample.log, line, models, as_if_unmatched=True)
+    right = {cause for label in labels for cause in (label, *database.ancestors(label))}
+    return [(guess.basis, guess.cause in right)] if guess.cause else []
 
 
 def fit_rates(results: Iterable[tuple[str, bool]]) -> Rates:

@@ -1,74 +1,100 @@
-"""Fitting the cause classifier with scikit-learn, and exporting it as plain weights."""
+"""Fitting the cause classifier: a TF-IDF centroid for each cause, and a linear SVM for the area."""
 
 import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log, sqrt
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, diags, vstack
+from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from logsense.predict.classifier import UNSEEN_IDF, Classifier
+from logsense.predict.classifier import AREA, Classifier, area_of
 
-_WEIGHTS_PER_CAUSE = 500
+_WEIGHTS_PER_CAUSE, _WEIGHTS_PER_NEGATIVE, _WEIGHTS_PER_AREA = 250, 50, 1200
+_MOST_WEIGHTS = 260_000  # of all causes and negatives, so that the file stays small
+_MOST_NEGATIVES = 5000
+_COMMON = 4  # centroids; a rarer feature without a weight may pass for an unseen one
 
 
 @dataclass(frozen=True)
 class Example:
+    """A negative has no specific cause: `cause` is a catch-all, a harmless message, or `NO_CAUSE`."""
+
     cause: str
     features: dict[int, float]
     weight: float = 1.0
+    is_negative: bool = False
 
 
-@dataclass(frozen=True)
-class FittedClassifier:
-    model: Any
-    idf: dict[int, float]  # in the order of the model's columns
+def fit_classifier(examples: Sequence[Example], seed: int) -> Classifier:
+    """Negatives have nothing in common, so each is a centroid of its own."""
+    positives = [each for each in examples if not each.is_negative]
+    different = {frozenset(each.features): each for each in examples if each.is_negative}
+    negatives = sorted(different.values(), key=lambda each: -each.weight)[:_MOST_NEGATIVES]
+    causes = sorted({each.cause for each in positives})
+    column = {cause: index for index, cause in enumerate(causes)}
+    owners = [*(column[each.cause] for each in positives), *range(len(causes), len(causes) + len(negatives))]
+    examples = [*positives, *negatives]
+    members = csr_matrix(([each.weight for each in examples], (owners, range(len(examples)))))
 
-    def scores(self, features: dict[int, float]) -> dict[str, float]:
-        values = self.model.decision_function(_matrix([features], self.idf))[0]
-        return dict(zip(map(str, self.model.classes_), map(float, values), strict=True))
+    features, strengths = _matrix(examples)
+    counts = (members @ strengths).getnnz(axis=0)
+    idf = 0.1 + np.log((members.shape[0] + 1) / (counts + 1))
+    rows = normalize(strengths @ diags(idf))
+    centroids = normalize(members @ rows)
+    limits = [_WEIGHTS_PER_CAUSE] * len(causes) + [_WEIGHTS_PER_NEGATIVE] * len(negatives)
+    centroids = _strongest(centroids, limits)
+    centroids.data[np.argsort(-centroids.data, kind="stable")[_MOST_WEIGHTS:]] = 0
+    centroids.eliminate_zeros()
+    areas, area_weights, area_biases = _fit_areas(examples, rows, seed)
 
-    def export(self) -> Classifier:
-        by_feature = csr_matrix(self.model.coef_.T)
-        return Classifier(
-            causes=list(map(str, self.model.classes_)),
-            biases=self.model.intercept_.tolist(),
-            features=list(self.idf),
-            idf=list(self.idf.values()),
-            starts=by_feature.indptr.tolist(),
-            columns=by_feature.indices.tolist(),
-            weights=by_feature.data.tolist(),
-        )
+    weights = vstack([centroids, area_weights]).tocsc()
+    kept = (weights.getnnz(axis=0) > 0) | (counts >= _COMMON)
+    weights = weights[:, kept]
+    return Classifier(
+        causes=[*causes, *(each.cause for each in negatives), *(AREA + area for area in areas)],
+        biases=[0] * members.shape[0] + area_biases,
+        features=features[kept].tolist(),
+        idf=idf[kept].tolist(),
+        starts=weights.indptr.tolist(),
+        columns=weights.indices.tolist(),
+        weights=weights.data.tolist(),
+    )
 
 
-def fit_classifier(examples: Sequence[Example], seed: int) -> FittedClassifier:
-    counts = Counter(feature for example in examples for feature in example.features)
-    idf = {feature: 1 + log(len(examples) / counts[feature]) for feature in sorted(counts)}
+def _fit_areas(examples: Sequence[Example], rows: Any, seed: int) -> tuple[list[str], Any, list[float]]:
+    labels = np.array([area_of(each.cause) or "" for each in examples])
+    has_area = (labels != "") & (labels != "harmless")
+    if len(set(labels[has_area])) < 3:  # with two, the SVM has one row of weights
+        return [], rows[:0], []
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")
-        model = LinearSVC(C=1.0, tol=1e-2, random_state=seed).fit(
-            _matrix([example.features for example in examples], idf),
-            [example.cause for example in examples],
-            sample_weight=[example.weight for example in examples],
+        model = LinearSVC(C=0.5, tol=0.3, dual=True, random_state=seed).fit(
+            rows[has_area],
+            labels[has_area],
+            sample_weight=np.array([each.weight for each in examples])[has_area],
         )
-    for weights in model.coef_:  # only the strongest are kept, so that the file stays small
-        weights[np.argsort(-abs(weights), kind="stable")[_WEIGHTS_PER_CAUSE:]] = 0
-    return FittedClassifier(model, idf)
+    weights = _strongest(csr_matrix(model.coef_), [_WEIGHTS_PER_AREA] * len(model.classes_))
+    return list(map(str, model.classes_)), weights, model.intercept_.tolist()
 
 
-def _matrix(rows: Sequence[dict[int, float]], idf: dict[int, float]) -> Any:
-    columns = {feature: column for column, feature in enumerate(idf)}
+def _matrix(examples: Sequence[Example]) -> tuple[Any, Any]:
+    """The features in order, and a row of strengths for each example."""
+    hashes = np.fromiter(chain.from_iterable(each.features for each in examples), "int64")
+    strengths = np.fromiter(chain.from_iterable(each.features.values() for each in examples), float)
+    features, columns = np.unique(hashes, return_inverse=True)
+    starts = np.cumsum([0, *(len(each.features) for each in examples)])
+    return features, csr_matrix((strengths, columns, starts), shape=(len(examples), len(features)))
 
-    def cells() -> Iterator[tuple[float, int, int]]:
-        for row, features in enumerate(rows):
-            values = {f: strength * idf.get(f, UNSEEN_IDF) for f, strength in features.items()}
-            length = sqrt(sum(value * value for value in values.values()))
-            yield from ((value / length, row, columns[f]) for f, value in values.items() if f in columns)
 
-    table = np.array(list(cells())).reshape(-1, 3)
-    places = table[:, 1].astype("int32"), table[:, 2].astype("int32")
-    return csr_matrix((table[:, 0], places), shape=(len(rows), len(columns)))
+def _strongest(matrix: Any, limits: Sequence[int]) -> Any:
+    """Each row with only so many of its weights."""
+    kept = matrix.sorted_indices()
+    for row, limit in enumerate(limits):
+        weights = kept.data[kept.indptr[row] : kept.indptr[row + 1]]
+        weights[np.argsort(-abs(weights), kind="stable")[limit:]] = 0
+    kept.eliminate_zeros()
+    return kept

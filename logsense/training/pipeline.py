@@ -49,14 +49,16 @@ class Material:
     base: Models | None = None  # whose models of a whole run are built on; None starts from scratch
 
     def fit(self, held_back: Sequence[Sample] = ()) -> Models:
-        """A signature's example that repeats a held-back key line is held back with it."""
+        """A held-back key line takes its copies with it, and the patterns that match it, with their lines."""
         groups = {sample.case.group for sample in held_back}
         texts = {mask(sample.log.lines[sample.key_line]) for sample in held_back if sample.key_line}
         excerpts = [s for s in self.samples if s.case.group not in groups and not s.triage.run.is_whole]
         lessons = [x for x in self.lessons if (x.group not in groups if x.group else x.key_text not in texts)]
+        patterns = {pattern for x in self.lessons if x.group in groups for pattern in x.patterns}
+        lessons = [x for x in lessons if patterns.isdisjoint(x.patterns)]
         with threadpool_limits(1):  # the same weights on any number of cores
             ranker = fit_ranker(_ranked_logs(excerpts), self.seed)
-            classifier = fit_classifier([lesson.example for lesson in lessons], self.seed).export()
+            classifier = fit_classifier([lesson.example for lesson in lessons], self.seed)
             run = self._fit_run([sample for sample in self.runs if sample.case.group not in groups])
         return Models(Rates({}), ranker, classifier, run)
 
@@ -187,4 +189,5 @@ def _model_results(samples: Sequence[Sample], models: Models) -> list[tuple[str,
         for each in (models._replace(classifier=None), models)
         if (result := calibration.model_result(sample, outcome(sample, each)))
     }
+    results |= {(s.case.group, each) for s in samples for each in calibration.reworded_results(s, models)}
     return [result for _, result in results]

@@ -2,7 +2,6 @@ import json
 import random
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -18,6 +17,7 @@ from logsense.training.fit_classifier import fit_classifier
 from logsense.training.fit_ranker import RankedLog, fit_ranker
 from logsense.training.judging import judge
 from logsense.training.samples import read_sample
+from logsense.training.wordings import wordings_of
 
 CORPUS = Path(__file__).parents[2] / "corpus" / "cases"
 
@@ -32,7 +32,7 @@ def material():
 def test_the_exported_models_score_as_the_trained_ones(material, tmp_path):
     ranker = fit_ranker([RankedLog(s.case.group, s.rows, s.case.right_lines) for s in material.samples], 0)
     classifier = fit_classifier([lesson.example for lesson in material.lessons], 0)
-    save_models(Models(Rates({"holds": (9, 10)}), ranker, classifier.export()), tmp_path)
+    save_models(Models(Rates({"holds": (9, 10)}), ranker, classifier), tmp_path)
     loaded = load_models(tmp_path)
     for sample in filter(lambda sample: sample.rows, material.samples[:30]):
         assert loaded.ranker.scores(sample.rows) == pytest.approx(ranker.scores(sample.rows), abs=1e-3)
@@ -53,6 +53,13 @@ def test_a_project_trains_uses_and_measures_its_own_model(material, tmp_path, mo
     tasks.evaluate_model([own], load_models(tmp_path / "a"), load_database(), tmp_path / "plot.png")
     assert "1.00/1" in capsys.readouterr().out
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_wordings_of_a_pattern():
+    assert wordings_of(r"^(?:cannot|unable to) open (?P<file>\S+)\.so(?! now)") == [
+        "cannot open .so",
+        "unable to open .so",
+    ]
 
 
 def test_folds_keep_a_group_together(material):
@@ -127,14 +134,13 @@ def test_nothing_of_a_held_back_case_is_learned(material, monkeypatch):
     held = next(s for s in material.samples if s.key_line and not s.case.is_healthy)
     key_text = mask(held.log.lines[held.key_line])
     lessons = [
-        examples.Lesson("of its thread", held.case.group),
+        examples.Lesson("of its thread", held.case.group, patterns=frozenset(["jam+ed"])),
+        examples.Lesson("what matches its line", patterns=frozenset(["jam+ed"])),
         examples.Lesson("a signature's copy of its line", key_text=key_text),
         examples.Lesson("of another thread", "other", key_text),
     ]
     monkeypatch.setattr(pipeline, "fit_ranker", lambda given, _seed: given)
-    monkeypatch.setattr(
-        pipeline, "fit_classifier", lambda given, _seed: SimpleNamespace(export=lambda: given)
-    )
+    monkeypatch.setattr(pipeline, "fit_classifier", lambda given, _seed: given)
     learned = replace(material, lessons=lessons).fit([held])
     assert learned.classifier == ["of another thread"]
     assert learned.ranker and held.case.group not in {log.group for log in learned.ranker}
