@@ -1,4 +1,4 @@
-"""What the classifier makes of a line that no signature explains. It may abstain, and never overrules facts."""
+"""What the classifier makes of a line without a cause. It may abstain, and never overrules facts."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -28,7 +28,7 @@ class _Limits(NamedTuple):
 
 
 # By the model's format: the first scores with an SVM, the second with cosines.
-_LIMITS = {1: _Limits(0.2, (0.25,), 0.4), 2: _Limits(0.04, (0.12, 0.22), 0.7)}
+_LIMITS = {1: _Limits(0.2, (0.25,), 0.4), 2: _Limits(0.04, (0.16, 0.24), 0.7)}
 
 
 class Guess(NamedTuple):
