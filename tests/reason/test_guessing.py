@@ -81,7 +81,7 @@ def test_it_never_contradicts_a_code():
 
 def test_it_abstains_when_no_cause_scores_best_or_strangers_are_close():
     assert guess("error: x", {"system.disk-full": -1.5}) is None
-    assert guess("error: x", {"system.disk-full": 0.5, "bazel.checksum-mismatch": 0.48}) is None
+    assert guess("error: x", {"dist.local-rank-argument": 0.5, "bazel.strip-prefix-wrong": 0.48}) is None
 
 
 def test_close_children_give_their_parent():
