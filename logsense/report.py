@@ -76,6 +76,8 @@ class Finding:
     facts: tuple[str, ...] = ()  # the names of the facts that decided the cause
     checked: tuple[str, ...] = ()  # what the probes saw on this machine
     location: str | None = None  # the user's own FILE:LINE, where the log gives one
+    area: str | None = None  # how a cause's id starts; with no specific cause, the classifier's guess
+    see_also: tuple[str, ...] = ()  # causes with a like wording, where none is named
 
     @property
     def is_specific(self) -> bool:
