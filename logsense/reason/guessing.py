@@ -10,7 +10,7 @@ from logsense.knowledge.database import Database
 from logsense.knowledge.schema import Conditions, Seen, Test, parts
 from logsense.predict.classifier import AREA, NO_CAUSE, area_of
 from logsense.predict.models import Models
-from logsense.reason.codes import explained_codes, mentions_any
+from logsense.reason.codes import Codes, explained_codes, mentions_any
 from logsense.reason.conditions import evaluate, evaluate_rule
 from logsense.reason.scope import Scope
 
@@ -72,10 +72,10 @@ def guess_line(log: Log, line: int, models: Models, *, as_if_unmatched: bool = F
     specific = {cause: scores[cause] for cause in nearest if _is_specific(cause, database)}
     ranked = _weighed(specific, areas, database) if models.format > 1 else specific
     nothing = max([nothing, *(scores[cause] for cause in nearest if not _is_specific(cause, database))])
-    codes = explained_codes(log, line) if models.format > 1 else set()
+    codes = explained_codes(log, line) if models.format > 1 else Codes()
 
     def is_possible(cause: str) -> bool:
-        fits_the_code = not codes or mentions_any(cause, codes, log)
+        fits_the_code = not codes.spellings or mentions_any(cause, codes, log)
         return fits_the_code and not _is_ruled_out(cause, log, line, as_if_unmatched=as_if_unmatched)
 
     guess = _leader(ranked, nothing, limits, database, is_possible)
@@ -90,7 +90,7 @@ def guess_line(log: Log, line: int, models: Models, *, as_if_unmatched: bool = F
     return guess._replace(
         area=area,
         is_area_weak=area is None or areas[area] < _WEAK_AREA,
-        kind=_voted_kind(nearest, scores, database),
+        kind=codes.kind or _voted_kind(nearest, scores, database),
         see_also=tuple(c for c in ranked if ranked[c] >= least and is_possible(c))[:_MOST_TO_SEE],
     )
 

@@ -74,6 +74,7 @@ def test_a_model_of_the_first_format_keeps_its_limit():
 
 
 def test_it_never_contradicts_a_code():
+    assert diagnose("CUDA error 917").findings[0].kind == "code"
     assert guess("error: x", {"system.port-in-use": 1.0}) == "system.port-in-use"
     assert guess("CUDA error 216", {"system.port-in-use": 1.0}) is None
     assert guess("CUDA error 35", {"cuda.driver-too-old": 1.0}) == "cuda.driver-too-old"
