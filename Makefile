@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOGS ?=
 AREA ?=
 
-.PHONY: demo test lint bench lab
+.PHONY: demo test lint bench lab tables
 
 demo: .venv/installed
 	@$(BIN)/logsense < docs/example.log
@@ -23,6 +23,10 @@ bench: .venv/installed
 # AREA=bazel runs one area, cause or recipe. AREA=--stale runs only what has no current proof.
 lab: .venv/installed
 	$(BIN)/python -m corpus.lab --install $(AREA)
+
+# TABLE=torch FROM=../test-infra refreshes a table from its vendor's checkout or file.
+tables: .venv/installed
+	$(BIN)/python -m corpus.tables $(TABLE) $(FROM)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
