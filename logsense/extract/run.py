@@ -68,11 +68,15 @@ def _closing_words(
     ]
     if fatal:
         return "failed" if fatal[-1] in last[-_CLOSING_LINES:] else None
+    patterns = (pattern for wording in log.database.with_role("success") for pattern in wording.pattern)
+    final = {
+        hit.line for pattern in patterns for hit in log.matcher.hits(pattern) if "step" not in hit.captures
+    }
     alarms = {line for line in last if line in role("suspect") or line in errors}
     for line in reversed(last[-_CLOSING_LINES:]):
-        if success := role("success").get(line):
+        if line in role("success"):
             # One step's success settles only an error that was tried again.
-            if "step" in success.captures and not 0 < retry >= max(alarms - {line}, default=0):
+            if line not in final and not 0 < retry >= max(alarms - {line}, default=0):
                 continue
             fences = sum(text.count("```") for number, text in log.lines.items() if number < line)
             return None if log.thread.post(line) or fences >= _FENCES_OF_TWO_PASTES else "passed"

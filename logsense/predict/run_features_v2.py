@@ -66,14 +66,18 @@ def head_starts(rows: Sequence[Row]) -> list[float]:
         _HEAD_STARTS[int(row.measures["level"])]
         - _OUTSIDE * (row.measures["is_before_step"] or row.measures["to_end"] <= 0)
         + _FATAL * row.measures["is_fatal"]
-        - _WARNING
-        * (
-            row.measures["is_warning"]
-            or row.measures["is_noise"]
-            or row.measures["from_shutdown"] < _SHUTDOWN_LINES
-        )
+        - _WARNING * is_softened(row)
         for row in rows
     ]
+
+
+def is_softened(row: Row) -> bool:
+    """Its tool only warns of it, or had been asked to stop."""
+    return bool(
+        row.measures["is_warning"]
+        or row.measures["is_noise"]
+        or row.measures["from_shutdown"] < _SHUTDOWN_LINES
+    )
 
 
 def failure_features(rows: Sequence[Row], odds: Sequence[float]) -> dict[str, float]:

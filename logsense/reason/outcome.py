@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from logsense.extract.run import Run
 from logsense.predict.ranker import Row
-from logsense.predict.run_features_v2 import ending_features, failure_features
+from logsense.predict.run_features_v2 import ending_features, failure_features, is_softened
 from logsense.predict.runs import RunModels
 from logsense.reason.triage import Triage
 from logsense.report import Outcome
@@ -23,7 +23,8 @@ def inferred_outcome(
     chance = models.failed.probability(failure_features(rows, odds)) if rows else 0.0
     if chance >= _LEAST_CHANCE_OF_FAILURE:
         return "failed", chance
-    if triage.run.is_over or models.unfinished.probability(ending_features(triage.log)) < 0.5:
-        return "passed", chance
     # With no result to say otherwise, a tool's word that it cannot go on stands.
-    return ("failed", 1.0) if any(row.measures["is_fatal"] for row in rows) else ("unfinished", chance)
+    if any(row.measures["is_fatal"] and not is_softened(row) for row in rows):
+        return "failed", 1.0
+    has_ended = triage.run.is_over or models.unfinished.probability(ending_features(triage.log)) < 0.5
+    return "passed" if has_ended else "unfinished", chance

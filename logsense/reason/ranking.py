@@ -12,6 +12,7 @@ _FAILURE_IN_ITS_OWN_RIGHT = 0.5  # by the ranker's score
 _LEAST_SHARE = 0.002  # in a whole run
 _MOST_TARGETS = 50
 _SAME_MESSAGE = 3
+_CLOSE_SECOND = 0.2  # of the leading error's share, for a line that no signature takes for an error
 _ONE_MESSAGE = 10  # lines
 
 
@@ -128,6 +129,8 @@ def _is_another_target(candidate: Candidate, kept: list[Candidate], log: Log) ->
 def _is_worth_listing(candidate: Candidate, kept: list[Candidate], log: Log) -> bool:
     """Beside a cause that is not in doubt, only what looks like a failure in its own right."""
     if kept and candidate.score.share is not None:
+        if candidate.level == Level.SUSPECT and kept[0].level < Level.WRAPPER:
+            return candidate.score.share >= _CLOSE_SECOND * (kept[0].score.share or 0.0)
         return candidate.score.share >= _LEAST_SHARE or _action(candidate, log) is not None
     if not kept or not kept[0].is_specific or kept[0].score.is_doubted:
         return True

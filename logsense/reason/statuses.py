@@ -19,6 +19,10 @@ def with_status(
         (name for name, each in log.database.causes.items() if status in each.statuses and each.match), None
     )
     has_last_words = lead.level < Level.WRAPPER and log.digest.line_count - lead.line <= _LAST_WORDS
+    if cause is None and lead.level == Level.SUSPECT and not findings[0].cause:
+        return replace(
+            findings[0], title=f"The command failed with status {status}, and no line says why"
+        ), *findings[1:]
     if cause is None or has_last_words:
         return findings
     last = Candidate(max((line for line, text in log.lines.items() if text), default=1), Level.SUSPECT)

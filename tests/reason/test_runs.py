@@ -161,3 +161,16 @@ def test_a_build_that_keeps_going_lists_every_failed_target():
 def test_a_post_is_read_for_its_error_however_its_log_goes_on():
     report = diagnose(log("I tried to train and get this:", "```", NO_MODULE, training(300), "```"))
     assert (report.outcome, report.findings[0].cause) == ("unclear", "python.module-not-found")
+
+
+def test_closing_words_that_also_fit_one_steps_success_end_the_run():
+    assert diagnose(log("step 1 loss 0.1\n" * 100, "Training finished.")).outcome == "passed"
+    assert diagnose(log(NO_MEMORY, "Training finished.")).verdict == "clean"
+
+
+def test_a_server_that_shuts_down_because_its_engine_died_has_failed():
+    served = "\n".join(f'INFO:     127.0.0.1:{4000 + n} - "POST /v1 HTTP/1.1" 200 OK' for n in range(150))
+    died = "ERROR 01-02 03:04:05 [core_client.py:6] Engine core proc 0 died unexpectedly, shutting down client."
+    stop, done = "INFO:     Shutting down", "INFO:     Application shutdown complete."
+    assert diagnose(log(served, died, stop, done)).outcome == "failed"
+    assert diagnose(log(served, stop, died, done)).outcome == "passed"
