@@ -18,7 +18,7 @@ _RIVALS, _VOTERS, _MOST_TO_SEE = 6, 12, 3
 _NEAR_ENOUGH = 0.25  # a cosine
 _SHARE_OF_THE_NEAREST = 0.7
 _AREA_WEIGHT, _GENERAL_BONUS = 0.1, 0.06
-_WEAK_AREA = -0.3  # below this score, a catch-all knows the area better
+_WEAK_AREA = -0.3  # below this score the area is a toss-up: a catch-all gives it, or nobody does
 
 
 class _Limits(NamedTuple):
@@ -50,7 +50,7 @@ def guess_for_report(
         return Guess(guess.cause, guess.basis)
     if catch_all and models.classifier and catch_all not in models.classifier.causes:
         guess = Guess(see_also=guess.see_also)  # the user's own, of which the classifier knows nothing
-    elif catch_all and guess.is_area_weak:
+    elif guess.is_area_weak:
         guess = guess._replace(area=None)
     see_also = tuple(cause for cause in guess.see_also if cause not in reported)
     return guess._replace(cause=None, basis="", see_also=see_also)
