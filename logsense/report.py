@@ -25,7 +25,7 @@ class Fact:
     """Something about the machine, such as a version. `values` has more than `value` with two GPUs."""
 
     value: str
-    line: int | None  # None when it came from `--env`
+    line: int | None  # None when it came from `--env` or `--inspect`
     label: str = ""
     values: tuple[str, ...] = ()
     post: int = 0
@@ -38,6 +38,7 @@ class Step:
     text: str
     run: str | None = None
     caution: tuple[str, ...] = ()
+    proven: tuple[str, ...] = ()  # the tools on which the lab ran this step, under this log's build system
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +68,7 @@ class Finding:
     basis: str = ""  # the kind of evidence, whose measured rate `confidence` is
     kind: str | None = None  # who acts: setup, unsupported, upstream-bug, code, transient
     catch_all: bool = False
-    proven: tuple[str, ...] = ()  # the tools, with versions, on which the lab ran the fix
+    proven: tuple[str, ...] = ()  # the tools, with versions, on which the lab ran a step of `fix`
     demangled: str | None = None
     target: str | None = None  # Bazel's failing target and action
     action: str | None = None

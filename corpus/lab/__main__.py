@@ -13,6 +13,7 @@ import typer
 
 from logsense.errors import LogsenseError
 from logsense.knowledge.loading import load_database
+from logsense.knowledge.proofs import step_digest, templates_of
 
 from .proof import Outcome, attempt
 from .recipe import Trial, read_trials
@@ -63,7 +64,7 @@ def lab(
         record.save(everything)
     print(
         f"{counts['proven']} trials proven, {counts['failed']} failed, {counts['skipped']} skipped. "
-        f"{len(record.proofs())} causes have a recorded proof."
+        f"{counts['held']} with no fix to run held. {len(record.proofs())} causes have a recorded proof."
     )
     raise typer.Exit(1 if counts["failed"] or (check and counts["skipped"]) else 0)
 
@@ -72,11 +73,11 @@ def _main_tool(trial: Trial) -> str:
     return trial.needs[0]
 
 
-def _current_fixes(trials: list[Trial]) -> dict[str, str]:
+def _current_fixes(trials: list[Trial]) -> dict[str, set[str]]:
     database = load_database()
     if unknown := sorted({trial.recipe for trial in trials if trial.cause not in database.causes}):
         raise LogsenseError(f"No signature for the recipe {', '.join(unknown)}.")
-    return {trial.cause: database.causes[trial.cause].fix_digest for trial in trials}
+    return {trial.cause: set(map(step_digest, templates_of(trial.cause, database))) for trial in trials}
 
 
 def _named(trials: list[Trial], names: list[str]) -> list[Trial]:

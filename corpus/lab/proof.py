@@ -10,6 +10,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 import logsense
+from logsense.knowledge.drivers import build_system
+from logsense.knowledge.loading import load_database
+from logsense.knowledge.proofs import digest_of_printed, templates_of
+from logsense.report import Step
 
 from .recipe import Action, Trial
 from .shell import Shell, TookTooLong
@@ -24,12 +28,14 @@ class NotProven(Exception):
 
 @dataclass
 class Outcome:
-    status: Literal["proven", "failed", "skipped"] = "failed"
+    status: Literal["proven", "held", "failed", "skipped"] = "failed"
     tool: str = ""
     reason: str = ""
     failing: str = ""
     passing: str = ""
     applied: list[dict[str, str]] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)  # the digests of those that were applied
+    driver: str = ""
 
 
 def json_report(log: str) -> Json:
@@ -44,30 +50,48 @@ def attempt(trial: Trial, toolbox: Toolbox, report_on: Callable[[str], Json] = j
         try:
             _prepare(trial, shell)
             _see_it_fail(trial, shell, outcome)
-            report = _inspected(outcome.failing, shell) if trial.inspect else report_on(outcome.failing)
-            steps = _printed_fix(trial, report)[: 1 if trial.inspect else None]
-            for action in trial.fix:
-                outcome.applied.append(_apply(action, steps, shell))
-            outcome.passing = _must_pass(shell, trial.command, "it still fails after the fix")
-            outcome.status = "proven"
+            report = (
+                _inspected(trial, outcome.failing, shell) if trial.inspect else report_on(outcome.failing)
+            )
+            _check_words(trial, report)
+            if trial.fix:
+                _follow_the_fix(trial, report, shell, outcome)
+            outcome.status = "proven" if trial.fix else "held"
         except (NotProven, TookTooLong) as error:
             outcome.reason = str(error)
     return outcome
 
 
-def _inspected(log: str, shell: Shell) -> Json:
+def _follow_the_fix(trial: Trial, report: Json, shell: Shell, outcome: Outcome) -> None:
+    steps = _printed_fix(trial, report)[: 1 if trial.inspect else None]
+    outcome.applied = [_apply(action, steps, shell) for action in trial.fix]
+    outcome.passing = _must_pass(shell, trial.command, "it still fails after the fix")
+    templates = templates_of(trial.cause, load_database())
+    printed = (Step(text=step["step"], run=step.get("run")) for step in outcome.applied)
+    outcome.steps = [digest for step in printed if (digest := digest_of_printed(step, templates))]
+    outcome.driver = build_system(report.get("facts", {}).get("driver", {}).get("values", ()))
+
+
+def _check_words(trial: Trial, report: Json) -> None:
+    if trial.never and not report["findings"]:
+        raise NotProven("logsense said clean")
+    for finding in report["findings"]:
+        for step in [*finding["fix"], *(finding.get("ask") or ())]:
+            if any(words in (step["run"] or "") for words in trial.never):
+                raise NotProven(f"a look-alike got the command {step['run']}")
+    if trial.names:
+        first = "".join(f"{step['text']} {step['run'] or ''}" for step in _printed_fix(trial, report)[:1])
+        if missing := [words for words in trial.names if words not in first]:
+            raise NotProven(f"the first step does not name {', '.join(missing)}: {first}")
+
+
+def _inspected(trial: Trial, log: str, shell: Shell) -> Json:
     """From inside the trial's shell, with its folder and variables."""
     path = Path(shell.env["TMPDIR"], "failing.log")
     path.write_text(log, encoding="utf-8")
-    command = [
-        "env",
-        f"PYTHONPATH={Path(logsense.__file__).parents[1]}",
-        sys.executable,
-        "-P",
-        "-m",
-        "logsense",
-    ]
-    ran = shell.run(shlex.join([*command, "--inspect", "--format", "json", str(path)]), strict=False)
+    python = ["env", f"PYTHONPATH={Path(logsense.__file__).parents[1]}", sys.executable, "-P"]
+    arguments = [str(path), trial.command] if trial.inspect == "run" else [str(path)]
+    ran = shell.run(shlex.join([*python, "-m", "corpus.lab.reporting", *arguments]), strict=False)
     if ran.status:
         raise NotProven(f"logsense failed\n{ran.output}")
     report: Json = json.loads(ran.output)

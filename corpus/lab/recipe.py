@@ -5,13 +5,13 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from logsense.errors import LogsenseError
 
 RECIPES = Path(__file__).parent / "recipes"
-_REQUIRED = {"needs", "command", "keys", "fix"}
-_OPTIONAL = {"setup", "files", "env", "seconds", "inspect"}
+_REQUIRED = {"needs", "command", "keys"}
+_OPTIONAL = {"setup", "files", "env", "seconds", "inspect", "fix", "never", "names"}
 _QUICK_TOOLS = {"bash", "gcc", "glibc", "python"}
 
 
@@ -39,7 +39,10 @@ class Trial:
     keys: tuple[str, ...]
     fix: tuple[Action, ...]
     seconds: int
-    inspect: bool = False  # logsense looks at the machine, and its first step alone must be the repair
+    # logsense looks at the machine, and its first step alone must be the repair. "run" tells it the command.
+    inspect: bool | Literal["run"] = False
+    never: tuple[str, ...] = ()  # words that no command of the report may hold
+    names: tuple[str, ...] = ()  # words that the first step must hold
 
     @property
     def is_quick(self) -> bool:
@@ -61,11 +64,12 @@ def _read(path: Path) -> list[Trial]:
 
 
 def _trial(path: Path, variant: str, fields: dict[str, Any]) -> Trial:
-    if missing := sorted(name for name in _REQUIRED if not fields.get(name)):
+    required = _REQUIRED if fields.get("never") or fields.get("names") else {*_REQUIRED, "fix"}
+    if missing := sorted(name for name in required if not fields.get(name)):
         raise LogsenseError(f"{path}: lacks {', '.join(missing)}")
     if unknown := sorted(fields.keys() - _REQUIRED - _OPTIONAL):
         raise LogsenseError(f"{path}: unknown key {', '.join(unknown)}")
-    if not all(action.get("step") and action.keys() <= {"step", "edit"} for action in fields["fix"]):
+    if not all(action.get("step") and action.keys() <= {"step", "edit"} for action in fields.get("fix", ())):
         raise LogsenseError(f"{path}: each fix has a `step`, and at most an `edit` beside it")
     recipe = f"{path.parent.name}.{path.stem}"
     return Trial(
@@ -79,7 +83,9 @@ def _trial(path: Path, variant: str, fields: dict[str, Any]) -> Trial:
         setup=fields.get("setup", ""),
         command=fields["command"],
         keys=tuple(fields["keys"]),
-        fix=tuple(Action(**action) for action in fields["fix"]),
+        fix=tuple(Action(**action) for action in fields.get("fix", ())),
         seconds=fields.get("seconds", 300),
         inspect=fields.get("inspect", False),
+        never=tuple(fields.get("never", ())),
+        names=tuple(fields.get("names", ())),
     )

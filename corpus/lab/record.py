@@ -1,7 +1,7 @@
 """What the lab keeps: each trial's result, its two logs as labelled cases, and the proofs that ship."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,13 @@ from logsense.errors import LogsenseError
 from .proof import Outcome
 from .recipe import Trial
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Record:
-    """`fixes` has the digest of each cause's fix as it is now."""
+    """`fixes` has the digests of the steps that each cause can print now."""
 
-    def __init__(self, root: Path, fixes: Mapping[str, str]) -> None:
+    def __init__(self, root: Path, fixes: Mapping[str, Set[str]]) -> None:
         self._results_file = root / "corpus/lab/results.json"
         self._cases_file = root / "corpus/cases/lab.jsonl"
         self._proofs_file = root / "signatures/proven.json"
@@ -32,21 +32,27 @@ class Record:
 
     def is_current(self, trial: Trial) -> bool:
         result = self.results.get(trial.id, {})
-        return result.get("recipe") == trial.digest and result.get("fix") == self._fixes[trial.cause]
+        return result.get("recipe") == trial.digest and self._still_holds(result)
+
+    def _still_holds(self, result: Mapping[str, Any]) -> bool:
+        return result["cause"] in self._fixes and set(result["steps"]) <= self._fixes[result["cause"]]
 
     def add(self, trial: Trial, outcome: Outcome, scrub: Callable[[str], str]) -> None:
         """A skipped trial changes nothing. A failed one loses its proof, and keeps its earlier logs."""
         if outcome.status == "failed":
             self.results.pop(trial.id, None)
-        if outcome.status != "proven":
+        if outcome.status not in ("proven", "held"):
             return
         self.results[trial.id] = {
             "cause": trial.cause,
             "tool": outcome.tool,
             "recipe": trial.digest,
-            "fix": self._fixes[trial.cause],
+            "driver": outcome.driver,
+            "steps": outcome.steps,
             "applied": [{name: scrub(text) for name, text in step.items()} for step in outcome.applied],
         }
+        if outcome.status == "held":  # no fix has confirmed the label of its log
+            return
         keys = [key for key in trial.keys if key in outcome.failing]
         logs = (("fails", trial.cause, outcome.failing), ("passes", "none", outcome.passing))
         for state, cause, log in logs:
@@ -64,12 +70,16 @@ class Record:
                     "log": scrub(log),
                 }
 
-    def proofs(self) -> dict[str, dict[str, Any]]:
-        tools: dict[str, set[str]] = {}
+    def proofs(self) -> dict[str, list[dict[str, Any]]]:
+        tools: dict[tuple[str, tuple[str, ...], str], set[str]] = {}
         for result in self.results.values():
-            if result["fix"] == self._fixes.get(result["cause"]):
-                tools.setdefault(result["cause"], set()).add(result["tool"])
-        return {cause: {"fix": self._fixes[cause], "tools": sorted(tools[cause])} for cause in sorted(tools)}
+            if result["steps"] and self._still_holds(result):
+                key = result["cause"], tuple(result["steps"]), result["driver"]
+                tools.setdefault(key, set()).add(result["tool"])
+        proofs: dict[str, list[dict[str, Any]]] = {}
+        for (cause, steps, driver), labels in sorted(tools.items()):
+            proofs.setdefault(cause, []).append({"steps": steps, "driver": driver, "tools": sorted(labels)})
+        return proofs
 
     def save(self, all_trials: Iterable[Trial]) -> None:
         """Only what belongs to a recipe that no longer exists is dropped."""

@@ -10,7 +10,7 @@ def list_causes(database: Database) -> list[dict[str, Any]]:
     records = []
     for cause in database.active_causes():
         signature = database.causes[cause]
-        tools = proven_on(cause, signature)
+        tools = proven_on(cause, database)
         records.append(
             {
                 "id": cause,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from logsense.extract.matcher import Hit, Matcher
 from logsense.knowledge.database import Database
+from logsense.knowledge.probing import Machine
 from logsense.knowledge.tables import look_up
 from logsense.knowledge.templates import fill_text
 from logsense.report import Fact
@@ -25,10 +26,15 @@ class Facts:
     """`environment` is the output of `logsense env`, where the user gave it."""
 
     def __init__(
-        self, database: Database, matcher: Matcher, thread: Thread, environment: Matcher | None
+        self,
+        database: Database,
+        matcher: Matcher,
+        thread: Thread,
+        environment: Matcher | None,
+        machine: Machine | None = None,
     ) -> None:
         self._matcher, self._thread, self._environment = matcher, thread, environment
-        self._database = database
+        self._database, self._machine = database, machine
         self._readings: dict[str, list[_Reading]] = {}
         self._best: dict[tuple[str, int], list[_Reading]] = {}
 
@@ -82,6 +88,9 @@ class Facts:
                 trust = min(source.trust, _TRUST["form"])
                 cells = look_up(table, source.value, lookup.column)
                 readings += [source._replace(value=cell, trust=trust) for cell in cells]
+        if entry.probe and self._machine and not readings:
+            seen = self._machine.see(entry.probe, {}, 0).fields.get(name, ())
+            readings += [_Reading(value, None, 0, _TRUST["env"]) for value in seen]
         readings.sort(key=lambda reading: reading.line or 0)
         return readings
 

@@ -38,7 +38,7 @@ def read_log(
 ) -> Log:
     thread = Thread(posts or find_posts(digest.lines), is_given=bool(posts))
     matcher = Matcher(digest.lines, database)
-    facts = Facts(database, matcher, thread, Matcher(env.lines, database) if env else None)
+    facts = Facts(database, matcher, thread, Matcher(env.lines, database) if env else None, machine)
     structure = Structure(digest.lines, database, matcher, thread)
     return Log(
         digest, database, thread, matcher, facts, structure, Places(database, matcher, structure), machine

@@ -1,7 +1,5 @@
 """TOML files to the types of `schema`. An error names the file and the key."""
 
-import hashlib
-import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -14,7 +12,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from logsense.errors import SignatureError
 from logsense.knowledge import schema
 from logsense.knowledge.probing import FIELD
-from logsense.knowledge.schema import SECTIONS, Cause, Condition, Entry, Group, Probe, Rule, Seen, Table, Test
+from logsense.knowledge.schema import SECTIONS, Condition, Entry, Group, Probe, Rule, Seen, Table, Test
 from logsense.knowledge.templates import PARTS
 from logsense.textfile import decode
 
@@ -51,9 +49,6 @@ def read_file(path: Path, section: str) -> Entry | None:
         raise SignatureError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     except ValueError as error:
         raise SignatureError(f"{path}: {error}") from error
-    if isinstance(entry, Cause):
-        fix = json.dumps(content.get("fix", []), sort_keys=True).encode()
-        return entry._replace(fix_digest=hashlib.sha256(fix).hexdigest()[:16])
     if isinstance(entry, Table):  # keys as a look-up will ask for them
         return entry._replace(rows={" ".join(key.lower().split()): row for key, row in entry.rows.items()})
     return entry
@@ -140,8 +135,7 @@ def _record(kind: Any, value: Any, where: str) -> Any:
 
 @cache
 def _keys(kind: type) -> dict[str, Any]:
-    hints = get_type_hints(kind, include_extras=True)
-    return {key: hint for key, hint in hints.items() if key != "fix_digest"}
+    return get_type_hints(kind, include_extras=True)
 
 
 def _condition(value: Any, where: str) -> Condition:

@@ -151,7 +151,6 @@ class Cause(NamedTuple):
     fix: tuple[StepTemplate, ...] = ()
     ask: tuple[StepTemplate, ...] = ()
     examples: Examples = Examples()
-    fix_digest: str = ""  # no key: the reader works it out
 
     @property
     def is_disabled(self) -> bool:
@@ -181,6 +180,7 @@ class FactReader(NamedTuple):
     many: bool = False
     read: tuple[Reading, ...] = ()
     derive: tuple[Lookup, ...] = ()
+    probe: Literal["project"] | None = None  # has the fact as a field, for a log that does not show it
     ask: tuple[StepTemplate, ...] = ()
     matters_if: Conditions | None = None
     examples: Mapping[str, TextOrEmpty] = {}

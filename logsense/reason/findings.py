@@ -8,7 +8,7 @@ from logsense.extract.demangle import readable_symbol
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.run import running_command
-from logsense.knowledge.proofs import proven_on
+from logsense.knowledge.proofs import with_proofs
 from logsense.predict.classifier import area_of
 from logsense.predict.confidence import Rates, band
 from logsense.reason.advice import fill_steps, questions, steps_for_wording
@@ -97,7 +97,7 @@ def _basis(candidate: Candidate) -> str:
 def with_cause(finding: Finding, cause: str, scope: Scope, log: Log) -> Finding:
     signature = log.database.causes[cause]
     own = fill_steps(signature.fix, scope)
-    return replace(
+    finding = replace(
         finding,
         cause=cause,
         title=signature.title,
@@ -109,8 +109,9 @@ def with_cause(finding: Finding, cause: str, scope: Scope, log: Log) -> Finding:
         kind=signature.kind,
         area=area_of(cause),
         catch_all=signature.catch_all,
-        proven=proven_on(cause, signature),
     )
+    driver = log.facts.at("driver", finding.line)
+    return with_proofs(finding, log.database, driver.values if driver else ())
 
 
 def _repeats(candidate: Candidate, log: Log) -> int:

@@ -6,6 +6,7 @@ from logsense.knowledge.probing import FIELD
 from logsense.knowledge.proofs import proven_on
 from logsense.knowledge.schema import StepTemplate
 from logsense.knowledge.templates import PLACEHOLDER
+from logsense.render import phrases
 from logsense.render.terminal import Page
 from logsense.report import Step
 
@@ -28,7 +29,7 @@ def print_explanation(cause: str, database: Database, page: Page) -> None:
         hint = f"did you mean {' or '.join(near)}?" if near else "see `logsense signatures list`"
         raise LogsenseError(f"no cause is named {cause}; {hint}")
     signature = database.causes[cause]
-    proven = proven_on(cause, signature)
+    proven = phrases.proofs([proven_on(cause, database, step) for step in signature.fix])
     page.line((cause, "bold"))
     page.paragraph("", signature.title, style="bold")
     page.line()
@@ -37,7 +38,7 @@ def print_explanation(cause: str, database: Database, page: Page) -> None:
     page.steps("fix", map(_in_general, signature.fix))
     page.steps("ask", map(_in_general, signature.ask))
     if signature.fix:
-        page.field("lab", [f"Fix proven with {', '.join(proven)}" if proven else "Has not run this fix."])
+        page.field("lab", proven or ["Has not run this fix."])
     page.field("note", [f"Unchecked: {signature.unchecked}"] if signature.unchecked else [])
     page.field("under", database.ancestors(cause)[:1])
     page.field("cases", (c for c in causes if database.causes[c].parent == cause))

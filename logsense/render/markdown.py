@@ -43,7 +43,7 @@ def _first_finding(report: Report, line_numbers: bool) -> Iterator[str]:
     for part in report.unsupported:
         yield _field("Unsupported", prose(f"{part.text} (as of {part.as_of})"))
     yield render_steps("Fix", finding.fix if line_numbers else [*map(_without_line_numbers, finding.fix)])
-    yield _field("Fix proven with", prose(", ".join(finding.proven)))
+    yield _field("Lab", prose("; ".join(phrases.proofs([step.proven for step in finding.fix]))))
     if report.verdict != "known":
         rivals = (f"{code(a.cause)} ({phrases.percent(a.confidence)})" for a in finding.alternatives)
         yield _field("Or", ", ".join(rivals))

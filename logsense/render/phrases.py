@@ -1,6 +1,7 @@
 """The phrases that every human-readable format shares."""
 
 import re
+from collections.abc import Sequence
 
 from logsense.report import Finding, Report, Step, Survived
 
@@ -28,11 +29,20 @@ def caution(step: Step) -> str:
     return ", ".join(_CAUTIONS[each] for each in step.caution)
 
 
+def proofs(tools_of_steps: Sequence[Sequence[str]]) -> list[str]:
+    """One phrase for each step that the lab has run."""
+    return [
+        f"{f'Step {number}' if len(tools_of_steps) > 1 else 'Fix'} proven with {', '.join(tools)}"
+        for number, tools in enumerate(tools_of_steps, 1)
+        if tools
+    ]
+
+
 def facts_seen(report: Report) -> list[str]:
     """The facts that decided the first finding."""
     facts = [report.facts[name] for name in report.findings[0].facts if name in report.facts]
     return [
-        f"{fact.label} {', '.join(fact.values)} ({f'line {fact.line}' if fact.line else '--env'})".strip()
+        f"{fact.label} {', '.join(fact.values)} ({f'line {fact.line}' if fact.line else 'here'})".strip()
         for fact in facts
     ]
 

@@ -140,7 +140,7 @@ def _first_finding(report: Report, page: Page) -> None:
     page.field("why", filter(None, [finding.why]))
     page.field("note", (f"{part.text} (as of {part.as_of})" for part in report.unsupported), "yellow")
     page.steps("fix", finding.fix)
-    page.field("lab", [f"Fix proven with {', '.join(finding.proven)}"] if finding.proven else [], "green")
+    page.field("lab", phrases.proofs([step.proven for step in finding.fix]), "green")
     if report.verdict != "known":
         page.field("or", (f"{a.cause} ({phrases.percent(a.confidence)})" for a in finding.alternatives))
     page.field("like", [f"see also {', '.join(finding.see_also)}"] if finding.see_also else [])

@@ -78,3 +78,18 @@ def test_what_a_trial_leaves_running_is_ended(toolbox, tmp_path):
         assert shell.run(f"flock -n {tmp_path}/lock true").status == 1
     with toolbox.shell(["bash"]) as shell:
         assert shell.run(f"flock -w 5 {tmp_path}/lock true").status == 0
+
+
+@pytest.mark.parametrize(
+    ("changes", "status"),
+    [
+        ({"never": ("chown",)}, "held"),
+        ({"never": ("chmod +x",)}, "failed"),
+        ({"names": ("configure",)}, "held"),
+        ({"names": ("Makefile",)}, "failed"),
+    ],
+)
+def test_a_recipe_with_no_fix_checks_the_reports_words(trial, toolbox, changes, status):
+    assert (
+        attempt(replace(trial, fix=(), **changes), toolbox, printing("chmod +x configure")).status == status
+    )

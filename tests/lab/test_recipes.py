@@ -29,9 +29,14 @@ def test_no_recipe_prints_its_own_message():
 
 def test_each_shipped_proof_comes_from_a_recorded_trial():
     results = json.loads((ROOT / "corpus/lab/results.json").read_bytes())["trials"]
-    recorded = {(result["cause"], result["fix"], result["tool"]) for result in results.values()}
+    recorded = {(r["cause"], *r["steps"], r["driver"], r["tool"]) for r in results.values()}
     proofs = json.loads((ROOT / "signatures/proven.json").read_bytes())["causes"]
-    shipped = {(cause, proof["fix"], tool) for cause, proof in proofs.items() for tool in proof["tools"]}
+    shipped = {
+        (cause, *proof["steps"], proof["driver"], tool)
+        for cause in proofs
+        for proof in proofs[cause]
+        for tool in proof["tools"]
+    }
     assert shipped
     assert shipped <= recorded
 

@@ -9,18 +9,22 @@ from corpus.lab.scrub import scrub
 from logsense.errors import LogsenseError
 
 CAUSE = "system.permission-denied"
-PROVEN = Outcome("proven", tool="Bash 5.2", failing="Permission denied\n", passing="configured\n")
+PROVEN = Outcome(
+    "proven", tool="Bash 5.2", failing="Permission denied\n", passing="configured\n", steps=["one"]
+)
 
 
 def run(root, trial, outcome, trials, fix="one"):
-    record = Record(root, {CAUSE: fix})
+    record = Record(root, {CAUSE: {fix, "another step"}})
     record.add(trial, outcome, str)
     record.save(trials)
     return json.loads((root / "signatures/proven.json").read_text())["causes"]
 
 
 def test_a_proof_is_stored_with_both_logs(tmp_path, trial):
-    assert run(tmp_path, trial, PROVEN, [trial]) == {CAUSE: {"fix": "one", "tools": ["Bash 5.2"]}}
+    assert run(tmp_path, trial, PROVEN, [trial]) == {
+        CAUSE: [{"steps": ["one"], "driver": "", "tools": ["Bash 5.2"]}]
+    }
     cases = map(json.loads, (tmp_path / "corpus/cases/lab.jsonl").read_text().splitlines())
     assert [(case["cause"], case["keys"]) for case in cases] == [(CAUSE, ["Permission denied"]), ("none", [])]
 
@@ -29,7 +33,7 @@ def test_a_partial_or_skipped_run_keeps_the_other_results(tmp_path, trial):
     other = replace(trial, id=f"{trial.id}/old")
     run(tmp_path, other, replace(PROVEN, tool="Bash 3.2"), [trial, other])
     run(tmp_path, trial, PROVEN, [trial, other])
-    assert run(tmp_path, other, Outcome("skipped"), [trial, other])[CAUSE]["tools"] == [
+    assert run(tmp_path, other, Outcome("skipped"), [trial, other])[CAUSE][0]["tools"] == [
         "Bash 3.2",
         "Bash 5.2",
     ]
@@ -47,15 +51,15 @@ def test_a_proof_ends_with_a_failed_run_a_changed_fix_or_its_recipe(tmp_path, tr
 
 def test_a_trial_is_stale_once_its_fix_or_recipe_changes(tmp_path, trial):
     run(tmp_path, trial, PROVEN, [trial])
-    assert Record(tmp_path, {CAUSE: "one"}).is_current(trial)
-    assert not Record(tmp_path, {CAUSE: "two"}).is_current(trial)
-    assert not Record(tmp_path, {CAUSE: "one"}).is_current(replace(trial, digest="other"))
+    assert Record(tmp_path, {CAUSE: {"one"}}).is_current(trial)
+    assert not Record(tmp_path, {CAUSE: {"two"}}).is_current(trial)
+    assert not Record(tmp_path, {CAUSE: {"one"}}).is_current(replace(trial, digest="other"))
 
 
 def test_newer_results_are_refused(tmp_path):
     (tmp_path / "corpus/lab").mkdir(parents=True)
-    (tmp_path / "corpus/lab/results.json").write_text('{"format": 2}')
-    with pytest.raises(LogsenseError, match="format 2"):
+    (tmp_path / "corpus/lab/results.json").write_text('{"format": 3}')
+    with pytest.raises(LogsenseError, match="format 3"):
         Record(tmp_path, {})
 
 

@@ -8,6 +8,7 @@ from logsense import diagnose
 from logsense.knowledge.loading import load_database
 from logsense.render.explanation import print_explanation
 from logsense.render.terminal import Page, print_report
+from logsense.report import Step
 
 ROOT = Path(__file__).parents[2]
 
@@ -41,9 +42,9 @@ def test_a_log_stays_text(monkeypatch):
 
 def test_repeats_and_proof_read_as_phrases(monkeypatch):
     report = diagnose("m.c:(.text+0x23): undefined reference to `sqrt'")
-    finding = replace(report.findings[0], repeats=3, proven=("GCC 12",))
+    finding = replace(report.findings[0], repeats=3, fix=(Step(text="a"), Step(text="b", proven=("GCC 12",))))
     text = rendered(replace(report, findings=(finding,)), 80, monkeypatch)
-    assert "= and 2 more times" in text and "\n  lab   Fix proven with GCC 12\n" in text
+    assert "= and 2 more times" in text and "\n  lab   Step 2 proven with GCC 12\n" in text
 
 
 def test_explain_marks_a_step_that_depends_on_the_log():
