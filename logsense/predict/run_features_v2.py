@@ -16,10 +16,11 @@ _LAST_LINES = 30  # before the end, and before a step gives up
 _MOST_OF_A_KIND = 80  # errors, and other suspect lines; from each end
 _CALM = 12  # so many ordinary lines part two bursts of errors
 _SHUTDOWN_LINES = 100
+_SUREST = 8.0  # log-odds
 _FAR = 100_000
 _WRAPPER, _NO_LEVEL = 4, 5
 _HEAD_STARTS = (0.5, 0.0, 0.0, 0.0, -2.0, 0.0)  # log-odds, by level
-_OUTSIDE, _WARNING, _FATAL = 3.0, 2.0, 1.0
+_OUTSIDE, _WARNING, _HEADING, _FATAL = 3.0, 2.0, 0.7, 1.0
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
@@ -66,6 +67,7 @@ def head_starts(rows: Sequence[Row]) -> list[float]:
         _HEAD_STARTS[int(row.measures["level"])]
         - _OUTSIDE * (row.measures["is_before_step"] or row.measures["to_end"] <= 0)
         + _FATAL * row.measures["is_fatal"]
+        - _HEADING * row.measures["is_heading"]
         - _WARNING * is_softened(row)
         for row in rows
     ]
@@ -82,10 +84,13 @@ def is_softened(row: Row) -> bool:
 
 def failure_features(rows: Sequence[Row], odds: Sequence[float]) -> dict[str, float]:
     """`odds` are each row's log-odds against the run having no failure."""
-    best = max(range(len(rows)), key=odds.__getitem__)
-    line, total = rows[best].measures, odds[best] + log(sum(exp(each - odds[best]) for each in odds))
+    # What a tool only warns of cannot be why a run failed.
+    pairs = [(own, row.measures) for own, row in zip(odds, rows, strict=True) if not is_softened(row)]
+    best, line = max(pairs, key=lambda pair: pair[0], default=(-_SUREST, rows[0].measures))
+    total = best + log(sum(exp(own - best) for own, _ in pairs) or 1)
     return {
-        "odds": max(-8.0, min(total, 8.0)),
+        "odds": max(-_SUREST, min(total, _SUREST)),
+        "ends_mid_work": line["ends_mid_work"],
         "calm_to_end": log1p(line["calm_to_end"]),
         "calm_after_last_error": log1p(line["calm_after_last_error"]),
         "gave_up": min(line["gave_up_to_end"], 1),
@@ -94,7 +99,6 @@ def failure_features(rows: Sequence[Row], odds: Sequence[float]) -> dict[str, fl
         "is_fatal": line["is_fatal"],
         "is_handled": line["to_handled"] < 4,
         "goes_on_serving": log1p(line["handled_to_end"]),
-        "is_warning": line["is_warning"],
         "is_shutting_down": line["from_shutdown"] < _SHUTDOWN_LINES,
         "success_below": min(line["successes_to_end"], 1),
     }
@@ -102,13 +106,16 @@ def failure_features(rows: Sequence[Row], odds: Sequence[float]) -> dict[str, fl
 
 def ending_features(log: Log) -> dict[str, float]:
     """How the log ends: with a result, or in the middle of what it was doing."""
-    last = [text for text in log.lines.values() if text][-200:]
-    shapes = [text[:40].translate(_NO_DIGITS) for text in last]
-    tokens = {word for text in last[-4:] for word in words(text)}
+    last = [text for text in log.lines.values() if text][-4:]
+    tokens = {word for text in last for word in words(text)}
     features = dict.fromkeys(map(str, hashed("end", tuple(tokens))), 1 / max(1, len(tokens)) ** 0.5)
-    return features | {
-        f"repeats_{n}": float(n <= len(shapes) and shapes[-n] in shapes[:-n]) for n in (1, 2, 3)
-    }
+    return features | {f"repeats_{n}": float(repeats) for n, repeats in enumerate(_repeats(log), 1)}
+
+
+def _repeats(log: Log) -> list[bool]:
+    """Whether each of the last three lines, from the last, is one more of a kind."""
+    shapes = [text[:20].translate(_NO_DIGITS) for text in list(filter(None, log.lines.values()))[-200:]]
+    return [n <= len(shapes) and shapes[-n] in shapes[:-n] for n in (1, 2, 3)]
 
 
 class _Layout:
@@ -139,6 +146,7 @@ class _Layout:
         self.bursts = [b for a, b in pairwise([-_FAR, *self.marked]) if self.calm(a, b) >= _CALM]
         self.whole = {
             "test_messages": _between(self.messages, run.start, run.end),
+            "ends_mid_work": _repeats(log)[0],
             "has_steps": bool(run.start or self.prompts),
             "calm_after_last_error": gaps[-1] if gaps else _FAR,
             "best_level_in_step": min(

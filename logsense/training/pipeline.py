@@ -25,7 +25,7 @@ from logsense.training.fit_ranker import RankedLog, fit_ranker
 from logsense.training.fit_runs import fit_logistic, fit_run_ranker
 from logsense.training.judging import Outcome, causes_newer_than_labels, judge
 from logsense.training.samples import Sample, read_sample
-from logsense.training.variants import variants_of
+from logsense.training.variants import survivable_errors, variants_of
 
 FOLDS = 5
 LEAST_GROUPS = 20
@@ -121,7 +121,8 @@ def gather(
         lessons += examples.from_unlabelled(unlabelled[index], database, {case.id for case in cases})
     # The base has learned from the corpus already.
     runs = [s for s in samples if s.triage.run.is_whole and not (base and s.case.set_name == CORPUS_SET)]
-    variants = [case for sample in runs for case in variants_of(sample, seed)]
+    errors = survivable_errors(samples)
+    variants = [case for sample in runs for case in variants_of(sample, errors, seed)]
     runs += [read_sample(variants[index], database) for index in track(variants, "Varying runs")]
     return Material(samples, lessons, database, seed, [s for s in runs if s.triage.run.is_whole], base)
 

@@ -170,7 +170,9 @@ def test_closing_words_that_also_fit_one_steps_success_end_the_run():
 
 def test_a_server_that_shuts_down_because_its_engine_died_has_failed():
     served = "\n".join(f'INFO:     127.0.0.1:{4000 + n} - "POST /v1 HTTP/1.1" 200 OK' for n in range(150))
-    died = "ERROR 01-02 03:04:05 [core_client.py:6] Engine core proc 0 died unexpectedly, shutting down client."
+    died = (
+        "ERROR 01-02 03:04:05 [core_client.py:6] Engine core proc 0 died unexpectedly, shutting down client."
+    )
     stop, done = "INFO:     Shutting down", "INFO:     Application shutdown complete."
     assert diagnose(log(served, died, stop, done)).outcome == "failed"
     assert diagnose(log(served, stop, died, done)).outcome == "passed"
