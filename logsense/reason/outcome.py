@@ -9,7 +9,7 @@ from logsense.predict.runs import RunModels
 from logsense.reason.triage import Triage
 from logsense.report import Outcome
 
-_LEAST_CHANCE_OF_FAILURE = 0.35  # a missed failure costs about twice what a false alarm does
+_LEAST_CHANCE_OF_FAILURE = 0.4  # a missed failure costs more than a false alarm
 
 
 def stated_outcome(run: Run, status: int | None) -> Outcome | None:
