@@ -121,6 +121,7 @@ class Probe(NamedTuple):
     user: str | None = None  # the file that needs it
     version: str | None = None
     kind: str | None = None  # the question, for a probe that answers several
+    files: str | None = None  # a wording; the probe gets each `file` that it captures in the stack above
 
 
 Values = Mapping[str, Lookup | Probe]

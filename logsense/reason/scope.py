@@ -12,6 +12,7 @@ from logsense.knowledge.templates import fill_argument
 from logsense.knowledge.versions import version_parts
 
 _NUMBERS_KEPT = {"major": 1, "release": 2}
+_LONGEST_STACK, _WIDEST_FRAME = 400, 8  # in lines
 
 
 class Scope(NamedTuple):
@@ -70,7 +71,22 @@ class Scope(NamedTuple):
         """Those that can be filled; None where the log does not say what to look for."""
         templates = {key: text for key, text in probe._asdict().items() if text and key != "probe"}
         filled = {key: text for key in templates if (text := fill_argument(templates[key], self.values))}
+        if probe.files:
+            filled["files"] = "\n".join(self._files_above(probe.files))
         return None if "name" in templates and "name" not in filled else filled
+
+    def _files_above(self, wording: str) -> list[str]:
+        """Those of the unbroken stack that ends at this line, the outermost first."""
+        entry = self.log.database.wordings.get(wording)
+        hits = [hit for pattern in (entry.pattern if entry else ()) for hit in self.log.matcher.hits(pattern)]
+        near = (hit for hit in hits if 0 <= self.line - hit.line < _LONGEST_STACK and "file" in hit.captures)
+        files, below = [], self.line
+        for hit in sorted(near, key=lambda hit: -hit.line):
+            if below - hit.line > _WIDEST_FRAME:
+                break
+            files.append(hit.captures["file"])
+            below = hit.line
+        return files[::-1]
 
     def _see(self, probe: Probe) -> Sight:
         if self.log.machine is None or (arguments := self.arguments(probe)) is None:
