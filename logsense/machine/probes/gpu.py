@@ -103,7 +103,7 @@ def _toolkit(look: Look, bounds: str) -> Sight:
     if found:
         first = next(filter(os.path.isfile, (each / "nvcc" for each in look.folders_in("PATH"))), None)
         is_set = all(home.resolve() == found.home for home in homes) and "CUDACXX" not in look.variables
-        is_ready = is_set and first is not None and toolkit_of(look, first) == found
+        is_ready = is_set and first is not None and parts.toolkit_of(look, first) == found
         return answer(checked, state="ready" if is_ready else "found", home=found.home, version=found.version)
     if look.ran_out:
         return answer(checked)

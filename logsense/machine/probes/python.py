@@ -13,7 +13,7 @@ from logsense.machine.probes.interpreters import interpreter_in, known_interpret
 from logsense.machine.probes.processors import other_processor, this_processor
 from logsense.machine.probes.python_launch import Launch, launches
 from logsense.machine.probes.python_modules import built_for, copies, extensions_in, module_in, owner
-from logsense.machine.probes.python_packages import framework, wheel
+from logsense.machine.probes.python_packages import framework, requirements_with, wheel
 from logsense.machine.probes.python_search import Holder, Wanted, holders, way_to
 
 _MODULE = re.compile(r"(\w+(?:\.\w+)*)(?::(\w*))?")
@@ -79,7 +79,8 @@ def _module(look: Look, launch: Launch, wanted: Wanted) -> Sight:
     if holder is None:
         state = "installed" if had else None if look.ran_out else "missing"
         rest = "No other environment or folder in reach has it." if state == "missing" else ""
-        return answer([lack, rest], state=state, version=version, file=had and had.file)
+        listed = None if had else requirements_with(look, wanted.top)
+        return answer([lack, rest], state=state, version=version, file=had and had.file, requirements=listed)
     sentence = f"{_described(look, holder, wanted)}" + (
         f", has {wanted.attribute}." if wanted.attribute else "."
     )

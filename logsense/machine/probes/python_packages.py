@@ -6,10 +6,12 @@ from pathlib import Path
 from logsense.knowledge.probing import Sight
 from logsense.machine.look import Look
 from logsense.machine.probes.answers import answer
+from logsense.machine.probes.interpreters import names_in
 from logsense.machine.probes.processors import this_processor
 from logsense.machine.probes.python_launch import Launch
 from logsense.machine.probes.python_modules import owner, packages_in
 
+_REQUIREMENTS = re.compile(r"[\w-]*requirements[\w-]*\.txt")
 _WHEEL = re.compile(r"([^-]+-[^-]+)(?:-\d[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl")
 
 
@@ -45,6 +47,14 @@ def framework(look: Look, launch: Launch, name: str) -> Sight:
                 version=installed.version,
             )
     return Sight()
+
+
+def requirements_with(look: Look, module: str) -> Path | None:
+    """The project's own list vouches for a name, where a guess could install a stranger's code."""
+    line = re.compile(rb"^%b\s*(?:[=<>~!;\[@#]|$)" % re.escape(module.lower().encode()), re.MULTILINE)
+    folders = dict.fromkeys((look.folder, look.project))
+    files = (each / name for each in folders for name in names_in(each) if _REQUIREMENTS.fullmatch(name))
+    return next((file for file in files if line.search(look.read(file).lower().replace(b"-", b"_"))), None)
 
 
 def _fits(tags: re.Match[str], launch: Launch) -> bool:

@@ -116,7 +116,8 @@ def _with_crlf(look: Look, named: Path | None) -> Sight:
     is_all = len(scripts) > 1 and scripts[0].is_relative_to(look.project)
     more = f", as do those of {len(scripts) - 1} more in the project" if is_all else ""
     sentence = f"The lines of {scripts[0]} end in CR LF{more}."
-    return answer([sentence], state="crlf", file=scripts[0], project=look.project if is_all else None)
+    project = look.project if is_all else None
+    return answer([sentence], state="crlf", file=scripts[0], project=project, named=_yes(scripts[0] == named))
 
 
 def _absent(look: Look, name: str) -> Sight:
