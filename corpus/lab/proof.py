@@ -89,9 +89,16 @@ def _inspected(trial: Trial, log: str, shell: Shell) -> Json:
     """From inside the trial's shell, with its folder and variables."""
     path = Path(shell.env["TMPDIR"], "failing.log")
     path.write_text(log, encoding="utf-8")
-    python = ["env", f"PYTHONPATH={Path(logsense.__file__).parents[1]}", sys.executable, "-P"]
+    # The trial's own PYTHONPATH must reach the probes, and must not decide what logsense imports.
+    start = f"import runpy, sys; sys.path.insert(0, {str(Path(logsense.__file__).parents[1])!r})"
+    python = [
+        sys.executable,
+        "-I",
+        "-c",
+        f"{start}; runpy.run_module('corpus.lab.reporting', None, '__main__')",
+    ]
     arguments = [str(path), trial.command] if trial.inspect == "run" else [str(path)]
-    ran = shell.run(shlex.join([*python, "-m", "corpus.lab.reporting", *arguments]), strict=False)
+    ran = shell.run(shlex.join([*python, *arguments]), strict=False)
     if ran.status:
         raise NotProven(f"logsense failed\n{ran.output}")
     report: Json = json.loads(ran.output)
