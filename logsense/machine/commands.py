@@ -27,6 +27,14 @@ def simple_commands(command: Sequence[str]) -> list[list[str]]:
     return [[program, *arguments]]
 
 
+def programs(command: Sequence[str]) -> list[str]:
+    """The first word of each simple command, with its folder."""
+    words = list(dropwhile(lambda word: word in _WRAPPERS or _BEFORE_THE_PROGRAM.fullmatch(word), command))
+    if len(words) > 2 and PurePath(words[0]).name in _SHELLS and re.fullmatch(r"-\w*c", words[1]):
+        return [each for part in _split(words[2]) for each in programs(part)]
+    return words[:1]
+
+
 def option(words: Sequence[str], *flags: str) -> str | None:
     """The value in `-B build`, `-Bbuild` or `--build=build`."""
     for word, following in zip(words, [*words[1:], None], strict=True):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from logsense.knowledge.probing import Sight
 from logsense.knowledge.versions import satisfies
+from logsense.machine.commands import programs
 from logsense.machine.look import Look
 from logsense.machine.probes import gpu_parts as parts
 from logsense.machine.probes.answers import answer
@@ -142,7 +143,7 @@ def _gap(held: list[str], target: str) -> str:
 
 def _binaries(look: Look, name: str, files: str) -> list[Path]:
     """The one named, the command and the libraries beside the last frames; else the folder's programs."""
-    named = [look.folder / each for each in (name, *look.command[:1]) if each]
+    named = [look.folder / each for each in (name, *programs(look.command)) if each]
     folders = dict.fromkeys((look.folder / file).parent for file in files.splitlines()[:-4:-1])
     beside = [folder / each for folder in folders for each in names_in(folder) if each.endswith(".so")]
     found = [file for file in (*named, *beside) if look.read(file, 4) == b"\x7fELF"]

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
+from logsense.machine.commands import programs
 from logsense.machine.look import Look
 from logsense.machine.probes.interpreters import (
     PYTHON_NAME,
@@ -86,7 +86,10 @@ def _shown(look: Look, files: list[str], inside: list[re.Match[str]]) -> Interpr
 def _ways(
     look: Look, script: Path | None, was_executed: bool
 ) -> Iterator[tuple[Interpreter | None, str, str]]:
-    command = next(dropwhile(lambda word: word in ("env", "time", "nice") or "=" in word, look.command), "")
+    words = programs(look.command)[::-1]
+    command = next(
+        (word for word in words if PYTHON_NAME.fullmatch(Path(word).name)), words[0] if words else ""
+    )
     if PYTHON_NAME.fullmatch(Path(command).name):
         yield interpreter_named(look, command), "command", "" if "/" in command else command
         return
