@@ -16,11 +16,13 @@ from logsense.machine.probes.python_modules import built_for, copies, extensions
 from logsense.machine.probes.python_packages import framework, requirements_with, wheel
 from logsense.machine.probes.python_search import Holder, Wanted, holders, way_to
 
+# Bazel and isolated builds give Python a search path of their own.
+_OWN_PATH = re.compile(r"\.runfiles/|/(?:pip-)?build-env-|/builds-v\d/")
 _MODULE = re.compile(r"(\w+(?:\.\w+)*)(?::(\w*))?")
 
 
 def probe(look: Look, name: str = "", files: str = "", kind: str = "module") -> Sight:
-    possible = launches(look, files.splitlines())
+    possible = [] if _OWN_PATH.search(files) else launches(look, files.splitlines())
     parts = _MODULE.fullmatch(name)
     if not possible:
         return Sight()
