@@ -5,25 +5,25 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from logsense.errors import InputError, LogsenseError
 from logsense.extract.digest import Digest
-from logsense.extract.log import read_log
 from logsense.extract.scan import scan
 from logsense.history.terms import shortened, terms_of
 from logsense.ingest.source import Member, read_path, read_stream
 from logsense.knowledge.database import Database
 from logsense.knowledge.loading import load_database
-from logsense.knowledge.probing import Machine
 from logsense.predict.models import load_models
 from logsense.reason.advice import would_a_look_help
-from logsense.reason.conclusion import conclude
-from logsense.reason.judgement import judge_run
+from logsense.reason.diagnosis import Inputs, diagnose_log
 from logsense.reason.members import merge, place
-from logsense.reason.triage import baseline_key, triage_lines
+from logsense.reason.triage import baseline_key
 from logsense.report import Report
 from logsense.threads.posts import Post, PostStart, join_posts
+
+if TYPE_CHECKING:
+    from logsense.inspection import Inspection
 
 Input = str | bytes | os.PathLike[str] | BinaryIO | Sequence[Post]
 Folder = str | os.PathLike[str]
@@ -63,7 +63,7 @@ def diagnose(
     environment = _environment(env, database) if env is not None else None
     passing = _digests(baseline, database, "baseline") if baseline is not None else []
     usual = {baseline_key(line) for digest in passing for line in digest.lines.values()}
-    machine = _inspector(command) if inspect else None
+    inspection = _inspection(command) if inspect else None
     members, posts = _open(text_or_path)
     reports, is_empty, text = list[Report](), True, ""
     for member in members:
@@ -73,9 +73,10 @@ def diagnose(
             text = shortened("\n".join([text, *digest.lines.values()]))
         # That a command failed does not say in which member of an archive.
         own_status = None if status and (member.name or reports) else status
-        triage = triage_lines(read_log(digest, database, posts, environment, machine), usual)
-        report = conclude(triage, judge_run(triage, models, own_status), models, own_status)
-        if inspect is None and would_a_look_help(report, triage):
+        inputs = Inputs(database, models, posts, environment, usual, own_status)
+        diagnosis = inspection.diagnose(digest, inputs) if inspection else diagnose_log(digest, inputs)
+        report = diagnosis.report
+        if inspect is None and would_a_look_help(report, diagnosis.triage):
             report = replace(report, notes=(*report.notes, _LOOK))
         reports.append(
             place(replace(report, notes=(*member.notes, *report.notes)), member.name, member.origin)
@@ -94,11 +95,10 @@ def diagnose(
     return replace(report, source=source, notes=(*notes, *report.notes))
 
 
-def _inspector(command: Sequence[str]) -> Machine:
-    from logsense.machine.inspector import Inspector
-    from logsense.machine.look import Look
+def _inspection(command: Sequence[str]) -> "Inspection":
+    from logsense.inspection import Inspection
 
-    return Inspector(Look(command=command))
+    return Inspection(command)
 
 
 def _open(given: Input) -> tuple[Iterator[Member], list[PostStart] | None]:

@@ -44,6 +44,10 @@ def lint(name: str, entry: Entry, database: Database) -> Iterator[str]:
         for caution, danger in _DANGERS.items():
             if danger.search(step.run or "") and caution not in step.caution:
                 yield f'`{step.run}` needs caution = "{caution}"'
+        if step.text.endswith(":") and not (step.run or step.flag):
+            yield f"the step {step.text!r} ends in a colon, and has no command"
+        if step.flag and (step.run or not re.fullmatch(r"-[\w=+.,{}|-]+", step.flag)):
+            yield f"the flag {step.flag} must be one plain word, in place of `run`"
     if isinstance(entry, Cause):
         yield from _cause_problems(name, entry, database)
 
@@ -61,6 +65,9 @@ def _cause_problems(name: str, cause: Cause, database: Database) -> Iterator[str
             yield f"its alias {alias} is the id of another cause"
     if not cause.fix and cause.kind != "harmless":
         yield "it has no [[fix]]"
+    repairs = {step.run for step in cause.fix if not step.when}
+    for run in (step.run for step in cause.ask if step.run and step.run in repairs):
+        yield f"it asks for `{run}`, which its fix has already"
     if any("TODO" in text for text in (cause.title, cause.why, *(step.text for step in cause.fix))):
         yield "it is still a draft: replace each TODO"
     for kind, texts in cause.examples._asdict().items():
@@ -81,7 +88,7 @@ def _unfilled_names(entry: Entry, database: Database) -> Iterator[str]:
                 patterns += database.patterns(part)
                 templates += part.pattern
             case StepTemplate():
-                templates += [part.text, part.run or ""]
+                templates += [part.text, part.run or "", part.flag or ""]
             case Support():
                 templates.append(part.text)
             case Reading():

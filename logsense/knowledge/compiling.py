@@ -30,7 +30,7 @@ from logsense.knowledge.schema import (
 from logsense.knowledge.syntax import always_holds, parse
 
 _MESSAGE_ROLES: tuple[Role, ...] = ("failure", "wrapper", "retry", "test-failed", "test-totals")
-_RUN_ROLES: tuple[Role, ...] = ("job-step", "job-passed", "job-failed", "job-end", "fatal")
+_RUN_ROLES: tuple[Role, ...] = ("job-step", "job-passed", "job-failed", "job-end", "fatal", "pointer")
 _CLOSE_BY = 20  # lines that are kept on each side of a message anyway
 _LEAST_LITERALS = 3
 

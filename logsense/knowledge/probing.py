@@ -14,6 +14,10 @@ class Sight(NamedTuple):
 
 
 class Machine(Protocol):
+    @property
+    def command(self) -> tuple[str, ...]:
+        """The words of the command that failed, where they are known."""
+
     def see(self, probe: str, arguments: Mapping[str, str], line: int) -> Sight: ...
 
     def checked(self, line: int) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from logsense.knowledge.database import Database
 from logsense.knowledge.drivers import build_system
+from logsense.knowledge.flags import forms
 from logsense.knowledge.schema import StepTemplate
 from logsense.knowledge.templates import PLACEHOLDER
 from logsense.locate import data_folder
@@ -24,7 +25,8 @@ def step_digest(template: StepTemplate) -> str:
 
 def templates_of(cause: str, database: Database) -> list[StepTemplate]:
     """All that a finding of this cause may print as its fix."""
-    return [*database.causes[cause].fix, *(step for each in database.wordings.values() for step in each.fix)]
+    steps = [*database.causes[cause].fix, *(step for each in database.wordings.values() for step in each.fix)]
+    return [form for step in steps for form in forms(step)]
 
 
 def digest_of_printed(step: Step, templates: Iterable[StepTemplate]) -> str | None:
@@ -56,7 +58,8 @@ def proven_on(cause: str, database: Database, step: StepTemplate | None = None) 
         return ()
     current = set(map(step_digest, templates_of(cause, database)))
     proofs = [proof for proof in proofs if set(proof["steps"]) <= current]
-    return _tools([proof for proof in proofs if step is None or step_digest(step) in proof["steps"]])
+    wanted = set(map(step_digest, forms(step))) if step else current
+    return _tools([proof for proof in proofs if wanted.intersection(proof["steps"])])
 
 
 def _tools(proofs: Sequence[dict[str, Any]]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 
 Kind = Literal["setup", "unsupported", "upstream-bug", "code", "transient", "harmless"]
 Caution = Literal["deletes", "root", "security"]
+Language = Literal["c", "c++"]
 Trust = Literal["hint", "form", "tool"]
 Role = Literal[
     "job-step",
@@ -41,6 +42,11 @@ Role = Literal[
     "test-totals",
     "place",
     "foreign-path",
+    "pointer",
+    "check",
+    "check-program",
+    "check-failed",
+    "check-fatal",
 ]
 Name = Annotated[str, "name"]  # of a capture, value or fact, or of a part of one
 TextOrEmpty = Annotated[str, "may be empty"]
@@ -91,6 +97,8 @@ class StepTemplate(NamedTuple):
     run: str | None = None
     when: Conditions = ()
     caution: tuple[Caution, ...] = ()
+    flag: str | None = None  # in place of `run`: a compiler flag to add, in the way of the log's build system
+    languages: tuple[Language, ...] = ("c", "c++")  # which get that flag
 
 
 class Lookup(NamedTuple):
@@ -164,6 +172,10 @@ class Wording(NamedTuple):
     after: int = 0
     runner: str | None = None  # whose message it is, with the roles of tests
     runs_others: bool = False  # each of this runner's tests is a program, which may use a runner itself
+    file: str | None = None  # a pointer's: where the tool keeps its own log, from the build folder
+    starts: str | None = None  # a pattern for the start of that file
+    of_checks: bool = False  # that file holds the checks of a configure step
+    explains: Texts = ()  # the specific causes that give way to what it says
     values: Values = {}
     fix: tuple[StepTemplate, ...] = ()
     examples: Examples = Examples()

@@ -42,6 +42,11 @@ class Look:
             (each for each in (self.folder, *self.folder.parents) if (each / ".git").exists()), self.folder
         )
 
+    def shown(self, path: Path) -> str:
+        """Relative inside the working folder, and never with `..`, which no printed command may hold."""
+        path, here = Path(os.path.realpath(path)), os.path.realpath(self.folder)
+        return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
     def folders_in(self, variable: str) -> list[Path]:
         return [self.folder / each for each in self.variables.get(variable, "").split(os.pathsep) if each]
 

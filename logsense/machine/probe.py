@@ -4,7 +4,7 @@ import contextlib
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 
 from logsense.machine import probe_gpu, probe_system, probe_tools
 from logsense.machine.probe_host import Host
@@ -32,14 +32,34 @@ _PROBES: Mapping[str, Probe] = {
     "Python": probe_tools.python,
     "variables": probe_system.variables,
 }
+_FACTS_BY_TOPIC = {
+    "system": "os distribution kernel container wsl glibc",
+    "GCC": "gcc",
+    "Clang": "clang",
+    "LLVM": "llvm",
+    "CMake": "cmake",
+    "Bazel": "bazel bazel_era",
+    "NVIDIA GPUs": "nvidia_gpu nvidia_driver driver_cuda capability gpu_vendor",
+    "AMD GPUs": "amd_gpu gfx gpu_vendor",
+    "CUDA": "cuda cudnn",
+    "ROCm": "rocm hip",
+    "Python": "python numpy torch torch_build tensorflow keras jax",
+    "variables": "gfx_override",
+}
 
 
-def describe_machine(host: Host | None = None, probes: Mapping[str, Probe] = _PROBES) -> str:
+def probes_for(facts: Set[str]) -> dict[str, Probe]:
+    return {topic: _PROBES[topic] for topic, names in _FACTS_BY_TOPIC.items() if facts & set(names.split())}
+
+
+def describe_machine(
+    host: Host | None = None, probes: Mapping[str, Probe] = _PROBES, seconds: float | None = None
+) -> str:
     """One fact a line. A probe that hangs or breaks keeps the lines that it had already found."""
     host = host or Host()
     runs = [_Run(topic, probe, host) for topic, probe in probes.items()]
     # Reading a file can hang too, on a dead mount or a wedged driver. Leave room for a tool and its fallback.
-    deadline = time.monotonic() + 2 * host.seconds + 2
+    deadline = time.monotonic() + (2 * host.seconds + 2 if seconds is None else seconds)
     try:
         for run in runs:
             run.start()

@@ -1,17 +1,22 @@
 """What to do and what to find out, with this log's values filled in."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from logsense.extract.log import Log
-from logsense.knowledge.schema import Probe, StepTemplate, Support
+from logsense.knowledge.schema import Probe, Seen, StepTemplate, Support
 from logsense.knowledge.templates import fill_command, fill_text
 from logsense.reason.causes import Choice
 from logsense.reason.conditions import evaluate_all
+from logsense.reason.fitting import fitted
 from logsense.reason.scope import Scope
 from logsense.reason.triage import Triage
-from logsense.report import Report, Step, Unsupported
+from logsense.report import Finding, Report, Step, Unsupported
 
 _MOST_QUESTIONS = 3
+_TYPED_REACH = 30  # lines above the key line
+_NOT_FOUND = Seen(wording=("system.command-not-found",))
 
 
 def fill_steps(templates: Iterable[StepTemplate], scope: Scope) -> list[Step]:
@@ -19,10 +24,52 @@ def fill_steps(templates: Iterable[StepTemplate], scope: Scope) -> list[Step]:
     steps = []
     for template in templates:
         holds, scope = evaluate_all(template.when, scope)
+        if holds and template.flag:
+            template, scope = fitted(template, scope)
         if holds and (text := fill_text(template.text, scope.values)):
             run = fill_command(template.run, scope.values) if template.run else None
-            steps.append(Step(text=text, run=run, caution=template.caution))
+            steps.append(
+                Step(text=text if run else _without_lead_in(text), run=run, caution=template.caution)
+            )
     return steps
+
+
+def _without_lead_in(text: str) -> str:
+    """With no command below it, a last sentence that ends in a colon points at nothing."""
+    if not text.endswith(":"):
+        return text
+    rest, _, last = text.rpartition(". ")
+    return f"{rest or last.removesuffix(':')}."
+
+
+def said_once(finding: Finding) -> Finding:
+    fix = _different(finding.fix)
+    ask = _different([*fix, *(finding.ask or ())])[len(fix) :]
+    return replace(finding, fix=fix, ask=ask or None)
+
+
+def _different(steps: Iterable[Step]) -> tuple[Step, ...]:
+    kept: list[Step] = []
+    for step in steps:
+        if not any(step.run == each.run if step.run else step.text == each.text for each in kept):
+            kept.append(step)
+    return tuple(kept)
+
+
+def _is_in_vain(run: str, log: Log, line: int) -> bool:
+    """Whether this command is the one that failed, or the log shows it run, or its program missing."""
+    program = run.partition(" ")[0]
+    if log.machine and " ".join(log.machine.command) == run:
+        return True
+    missing = (hit for p in log.database.patterns(_NOT_FOUND) for hit in log.matcher.hits(p))
+    if any(program in hit.captures.values() for hit in missing):
+        return True
+    typed = re.compile(rf"(?:[$#>+]|^) ?{re.escape(run)}$")
+    near = ((n, log.lines.get(n, "")) for n in range(line - _TYPED_REACH, line))
+    return any(
+        text.endswith(run) and typed.search(text) and log.thread.post(n) == log.thread.post(line)
+        for n, text in near
+    )
 
 
 def steps_for_wording(log: Log, line: int) -> list[Step]:
@@ -53,8 +100,8 @@ def questions(log: Log, line: int, choice: Choice | None, *, is_known: bool) -> 
             matters = fact.matters_if is not None and evaluate_all(fact.matters_if, scope)[0]
             if matters and not log.facts.at(name, line):
                 steps += fill_steps(fact.ask, scope)[:1]
-    different = {step.run or step.text: step for step in steps}
-    return tuple(different.values())[:_MOST_QUESTIONS] or None
+    useful = (step for step in steps if not (step.run and _is_in_vain(step.run, log, line)))
+    return _different(useful)[:_MOST_QUESTIONS] or None
 
 
 def would_a_look_help(report: Report, triage: Triage) -> bool:

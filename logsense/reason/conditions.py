@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from operator import attrgetter
 
+from logsense.extract.checks import is_in_fatal_check
 from logsense.extract.matcher import Hit
 from logsense.knowledge.patterns import TIMEOUT_SECONDS, compiled
 from logsense.knowledge.schema import Condition, Conditions, Rule, Seen, Test
@@ -105,6 +106,8 @@ def _seen(wanted: Seen, scope: Scope) -> Answer:
         if (filled := fill_pattern(pattern, scope.values))
         for hit in _in_reach(log.matcher.hits(pattern, filled), wanted, scope)
     ]
+    if hits and any(log.database.wordings[name].role == "check-program" for name in wanted.wording):
+        hits = [hit for hit in hits if not is_in_fatal_check(log, hit.line)]
     for hit in sorted(hits, key=lambda hit: abs(hit.line - scope.line))[:_NEAREST_SEEN]:
         if evaluate_all(wanted.only_if, scope._replace(captures={**scope.captures, **hit.captures}))[0]:
             captures, lines = {**hit.captures, **scope.captures}, (*scope.seen_lines, hit.line)

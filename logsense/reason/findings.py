@@ -11,7 +11,7 @@ from logsense.extract.run import running_command
 from logsense.knowledge.proofs import with_proofs
 from logsense.predict.classifier import area_of
 from logsense.predict.confidence import Rates, band
-from logsense.reason.advice import fill_steps, questions, steps_for_wording
+from logsense.reason.advice import fill_steps, questions, said_once, steps_for_wording
 from logsense.reason.guessing import Guess
 from logsense.reason.scope import Scope
 from logsense.reason.triage import Candidate, Level, Triage
@@ -111,7 +111,7 @@ def with_cause(finding: Finding, cause: str, scope: Scope, log: Log) -> Finding:
         catch_all=signature.catch_all,
     )
     driver = log.facts.at("driver", finding.line)
-    return with_proofs(finding, log.database, driver.values if driver else ())
+    return with_proofs(said_once(finding), log.database, driver.values if driver else ())
 
 
 def _repeats(candidate: Candidate, log: Log) -> int:

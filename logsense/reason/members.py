@@ -20,6 +20,8 @@ def place(report: Report, member: str | None, origin: Callable[[int], int] | Non
         replace(
             f, member=member, line=at(f.line), evidence=tuple(replace(e, line=at(e.line)) for e in f.evidence)
         )
+        if f.member is None  # else it is from a file that this one points to
+        else f
         for f in report.findings
     )
     return replace(

@@ -4,6 +4,7 @@ from collections.abc import Set
 from enum import IntEnum
 from typing import NamedTuple
 
+from logsense.extract.checks import earlier_checks
 from logsense.extract.log import Log
 from logsense.extract.masking import mask
 from logsense.extract.run import Run, echoed_scripts, read_run
@@ -74,7 +75,7 @@ def triage_lines(log: Log, baseline: Set[str] = frozenset()) -> Triage:
     usual = (
         {line for line, text in log.lines.items() if baseline_key(text) in baseline} if baseline else set()
     )
-    failures, harmless, set_aside = [], [], {*role("excuse"), *echoed_scripts(log)}
+    failures, harmless, set_aside = [], [], {*role("excuse"), *echoed_scripts(log), *earlier_checks(log)}
     for line in sorted({*choices, *role("failure"), *role("fatal"), *role("wrapper"), *role("job-failed")}):
         choice = choices.get(line)
         if line in set_aside or line not in log.lines:

@@ -2,6 +2,7 @@
 
 from logsense.errors import LogsenseError
 from logsense.knowledge.database import Database
+from logsense.knowledge.flags import spelt_out
 from logsense.knowledge.probing import FIELD
 from logsense.knowledge.proofs import proven_on
 from logsense.knowledge.schema import StepTemplate
@@ -54,6 +55,10 @@ def _in_general(step: StepTemplate) -> Step:
     def named(template: str) -> str:
         return PLACEHOLDER.sub(lambda found: found[2] or f"<{found[1].replace(FIELD, '.')}>", template)
 
+    if step.flag:
+        step = spelt_out(
+            step._replace(text=f"{step.text} A report fits it to the build."), "export", step.languages
+        )
     run = named(step.run) if step.run else None
     text = "(In some logs) " * bool(step.when) + named(step.text)
     return Step(text=text, run=run, caution=step.caution)

@@ -53,13 +53,16 @@ def probe(look: Look, name: str | None = None) -> Sight:
         drivers = list(dict.fromkeys([tool, *drivers]))
     fields = {"state": ("configured" if tool else "unconfigured",), "driver": tuple(drivers)}
     if tool or is_named:
-        fields["build_folder"] = (_shown(folder, look),)
+        fields["build_folder"] = (look.shown(folder),)
     if source := _source_folder(look, folder, tool, drivers):
-        fields["source_folder"] = (_shown(source, look),)
-    checked = [f"The build folder {_shown(folder, look)} keeps the settings of {tool}."] if tool else []
+        fields["source_folder"] = (look.shown(source),)
+    checked = [f"The build folder {look.shown(folder)} keeps the settings of {tool}."] if tool else []
     if name and (value := _cached(look, folder, name)):
         fields["value"] = (value,)
-        checked = [f"{_shown(folder / _MARKS['cmake'], look)} sets {name} to {value}."]
+        checked = [f"{look.shown(folder / _MARKS['cmake'])} sets {name} to {value}."]
+    if name and source and (file := _file_that_sets(look, source, name)):
+        fields["set_in"] = (look.shown(file),)
+        checked = [f"{look.shown(file)} sets {name} itself, which wins over the cache."]
     return Sight({field: values for field, values in fields.items() if values}, tuple(checked))
 
 
@@ -133,13 +136,13 @@ def _source_folder(look: Look, folder: Path, tool: str | None, drivers: list[str
     return next((each for each in candidates if any(os.path.isfile(each / name) for name in names)), None)
 
 
+def _file_that_sets(look: Look, source: Path, name: str) -> Path | None:
+    file = source / "CMakeLists.txt"
+    text = look.read(file).decode("utf-8", "replace")
+    return file if re.search(rf"(?m)^\s*(?i:set) *\( *{re.escape(name)} +\w+ *\)", text) else None
+
+
 def _cached(look: Look, folder: Path, name: str) -> str | None:
     cache = look.read(folder / _MARKS["cmake"]).decode("utf-8", "replace")
     found = re.search(rf"^{re.escape(name)}:\w+=(.*)$", cache, re.MULTILINE)
     return found[1].strip() if found else None
-
-
-def _shown(path: Path, look: Look) -> str:
-    """Relative inside the working folder, and never with `..`, which no printed command may hold."""
-    path, here = Path(os.path.realpath(path)), os.path.realpath(look.folder)
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
