@@ -9,7 +9,8 @@ CONFIGURE = """checking whether the C compiler works... no
 configure: error: C compiler cannot create executables
 See 'config.log' for more details
 """
-CONFIG_LOG = """This file contains any messages produced by compilers while
+CONFIG_LOG = """This file contains any messages produced by compilers.
+
 configure:10: checking for zork.h
 configure:10: gcc -c -mzork conftest.c >&5
 virtual memory exhausted: Cannot allocate memory
@@ -38,12 +39,12 @@ def first(log, **options):
 
 
 def test_only_the_last_check_counts():
-    assert first(CONFIG_LOG) == ("cc.unknown-flag", None, 7)
+    assert first(CONFIG_LOG) == ("cc.unknown-flag", None, 8)
 
 
 def test_a_pointer_is_followed_only_when_inspecting(tmp_path):
     (tmp_path / "config.log").write_text(CONFIG_LOG)
-    assert first(CONFIGURE, inspect=True) == ("cc.unknown-flag", "config.log", 7)
+    assert first(CONFIGURE, inspect=True) == ("cc.unknown-flag", "config.log", 8)
     assert first(CONFIGURE)[1] is None
     assert first("checking for gcc... yes\nconfigure: error: choose a backend", inspect=True)[1] is None
 
