@@ -53,6 +53,8 @@ class Record:
         }
         if outcome.status == "held":  # no fix has confirmed the label of its log
             return
+        if trial.inspect:  # its label may rest on the look, which a stored log cannot repeat
+            return
         keys = [key for key in trial.keys if key in outcome.failing]
         logs = (("fails", trial.cause, outcome.failing), ("passes", "none", outcome.passing))
         for state, cause, log in logs:
