@@ -69,7 +69,7 @@ def _node(node: Node, is_first: bool, is_last: bool) -> str:
     if node.kind == "literal" and node.text == "\n":  # a CI service may put its prefix after it
         return r"\s*" + _ANY_TEXT
     if _is_blank(node):
-        return " " if node.text == " " and node.least else r"\s*"
+        return (" " if node.most == 1 else " +") if node.text == " " and node.least else r"\s*"
     repeats = node.most != 1
     if node.kind == "group":
         text = _group(node, is_first=is_first, is_last=is_last)

@@ -44,7 +44,8 @@ def test_a_fact_far_after_the_error_counts():
     lines[6000] = "  what():  Missing metadata for __global__ function: _Z3addPf"
     lines[12_000], lines[15_000] = "ROCm version: 2.1", "AMDGPU ISA: gfx906"
     report = diagnose("\n".join(lines))
-    assert (report.verdict, report.findings[0].cause) == ("known", "rocm.hip-late-loaded-kernels")
+    assert (report.findings[0].cause, report.findings[0].alternatives) == ("rocm.hip-late-loaded-kernels", ())
+    assert (report.facts["rocm"].line, report.facts["gfx"].line) == (12_001, 15_001)
 
 
 def test_copies_are_counted_and_not_kept():

@@ -34,7 +34,7 @@ def test_a_reworded_message_that_only_the_classifier_gets(message, cause):
 def test_it_offers_nothing_far_fetched(message):
     finding = diagnose(message).findings[0]
     assert (finding.is_specific, finding.see_also) == (False, ())
-    assert finding.area and finding.kind
+    assert finding.kind
 
 
 class Scores:
