@@ -31,7 +31,7 @@ class Inspection:
         for name, path in list(dict.fromkeys(self._pointers(outer.triage.log, first)))[:_MOST_POINTERS]:
             pointer = database.wordings[name]
             if text := self._inspector.tool_log(path, _own_name(pointer), pointer.starts or ""):
-                plain = inputs._replace(posts=None, status=None)
+                plain = inputs._replace(posts=None, status=None, ends_in_fatal_check=pointer.of_checks)
                 inner = self._with_facts(scan([text], database), plain).report
                 if inner.findings and _explains_better(inner.findings[0], first, pointer):
                     inner = place(inner, self._inspector.look.shown(path), None)

@@ -20,5 +20,6 @@ def earlier_checks(log: Log) -> set[int]:
 def is_in_fatal_check(log: Log, line: int) -> bool:
     """Whether configure gave up over this very check. Then its test program's errors are the failure."""
     role = log.structure.role
-    end = next((each for each in role("check-fatal") if 0 <= each - line <= _LONGEST_CHECK), None)
+    ends = [*role("check-fatal"), *[log.digest.line_count + 1] * log.ends_in_fatal_check]
+    end = next((each for each in ends if 0 <= each - line <= _LONGEST_CHECK), None)
     return end is not None and max((start for start in role("check") if start < end), default=end) <= line

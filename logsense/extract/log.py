@@ -23,6 +23,7 @@ class Log(NamedTuple):
     structure: Structure
     places: Places
     machine: Machine | None = None  # where the failure happened on this one, and it may be looked at
+    ends_in_fatal_check: bool = False  # another log has shown that its last check stopped a configure step
 
     @property
     def lines(self) -> Mapping[int, str]:

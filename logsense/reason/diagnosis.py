@@ -24,6 +24,7 @@ class Inputs(NamedTuple):
     environment: Digest | None = None
     usual: Set[str] = frozenset()
     status: int | None = None
+    ends_in_fatal_check: bool = False
 
 
 class Diagnosis(NamedTuple):
@@ -34,6 +35,6 @@ class Diagnosis(NamedTuple):
 
 def diagnose_log(digest: Digest, inputs: Inputs, machine: Machine | None = None) -> Diagnosis:
     log = read_log(digest, inputs.database, inputs.posts, inputs.environment, machine)
-    triage = triage_lines(log, inputs.usual)
+    triage = triage_lines(log._replace(ends_in_fatal_check=inputs.ends_in_fatal_check), inputs.usual)
     judgement = judge_run(triage, inputs.models, inputs.status)
     return Diagnosis(triage, judgement, conclude(triage, judgement, inputs.models, inputs.status))
