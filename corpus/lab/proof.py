@@ -13,6 +13,8 @@ import logsense
 from logsense.knowledge.drivers import build_system
 from logsense.knowledge.loading import load_database
 from logsense.knowledge.proofs import digest_of_printed, templates_of
+from logsense.machine.look import Look
+from logsense.machine.probes.project import probe
 from logsense.report import Step
 
 from .recipe import Action, Trial
@@ -36,6 +38,7 @@ class Outcome:
     applied: list[dict[str, str]] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)  # the digests of those that were applied
     driver: str = ""
+    run_by: str = ""  # where the log shows no driver, the one that the command names
 
 
 def json_report(log: str) -> Json:
@@ -70,6 +73,12 @@ def _follow_the_fix(trial: Trial, report: Json, shell: Shell, outcome: Outcome) 
     printed = (Step(text=step["step"], run=step.get("run")) for step in outcome.applied)
     outcome.steps = [digest for step in printed if (digest := digest_of_printed(step, templates))]
     outcome.driver = build_system(report.get("facts", {}).get("driver", {}).get("values", ()))
+    outcome.run_by = "" if outcome.driver else driver_of_command(trial.command, Path(shell.env["PWD"]))
+
+
+def driver_of_command(command: str, folder: Path) -> str:
+    """As `logsense run` would see it."""
+    return build_system(probe(Look(folder, {}, ["bash", "-c", command])).fields.get("driver", ()))
 
 
 def _check_words(trial: Trial, report: Json) -> None:

@@ -48,6 +48,7 @@ class Record:
             "tool": outcome.tool,
             "recipe": trial.digest,
             "driver": outcome.driver,
+            **({"run_by": outcome.run_by} if outcome.run_by else {}),
             "steps": outcome.steps,
             "applied": [{name: scrub(text) for name, text in step.items()} for step in outcome.applied],
         }
@@ -76,8 +77,9 @@ class Record:
         tools: dict[tuple[str, tuple[str, ...], str], set[str]] = {}
         for result in self.results.values():
             if result["steps"] and self._still_holds(result):
-                key = result["cause"], tuple(result["steps"]), result["driver"]
-                tools.setdefault(key, set()).add(result["tool"])
+                for driver in (result["driver"], result.get("run_by", result["driver"])):
+                    key = result["cause"], tuple(result["steps"]), driver
+                    tools.setdefault(key, set()).add(result["tool"])
         proofs: dict[str, list[dict[str, Any]]] = {}
         for (cause, steps, driver), labels in sorted(tools.items()):
             proofs.setdefault(cause, []).append({"steps": steps, "driver": driver, "tools": sorted(labels)})

@@ -29,7 +29,11 @@ def test_no_recipe_prints_its_own_message():
 
 def test_each_shipped_proof_comes_from_a_recorded_trial():
     results = json.loads((ROOT / "corpus/lab/results.json").read_bytes())["trials"]
-    recorded = {(r["cause"], *r["steps"], r["driver"], r["tool"]) for r in results.values()}
+    recorded = {
+        (r["cause"], *r["steps"], driver, r["tool"])
+        for r in results.values()
+        for driver in (r["driver"], r.get("run_by"))
+    }
     proofs = json.loads((ROOT / "signatures/proven.json").read_bytes())["causes"]
     shipped = {
         (cause, *proof["steps"], proof["driver"], tool)
