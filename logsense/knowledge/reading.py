@@ -14,6 +14,7 @@ from logsense.knowledge import schema
 from logsense.knowledge.probing import FIELD
 from logsense.knowledge.schema import SECTIONS, Condition, Entry, Group, Probe, Rule, Seen, Table, Test
 from logsense.knowledge.templates import PARTS
+from logsense.locate import data_folder
 from logsense.textfile import decode
 
 FORMAT = 1
@@ -42,6 +43,7 @@ def read_file(path: Path, section: str) -> Entry | None:
         _check_format(content.pop("format", None))
         if _read(bool, content.pop("disabled", False), "disabled"):
             return None
+        content = _with_shared_steps(content)
         entry: Entry = _read(SECTIONS[section], _with_probe_fields(content), "")
     except OSError as error:
         raise SignatureError(f"{path}: {error.strerror}") from error
@@ -61,6 +63,32 @@ def _check_format(version: object) -> None:
         raise ValueError(f"format is a number: write `format = {FORMAT}`, without quotes")
     if version != FORMAT:
         raise ValueError(f"format {version!r} is not one that this logsense reads ({FORMAT}); upgrade it")
+
+
+def _with_shared_steps(content: dict[str, Any]) -> dict[str, Any]:
+    """`steps = "NAME"` in a [[fix]] stands for the steps of _steps/NAME.toml, which bring their [values]."""
+    fix, values = content.get("fix"), content.get("values", {})
+    if not isinstance(fix, list) or not isinstance(values, dict):
+        return content
+    steps = []
+    for step in fix:
+        if not isinstance(step, dict) or "steps" not in step:
+            steps.append(step)
+            continue
+        shared, own = _shared_steps(str(step["steps"])), step.get("when", [])
+        if step.keys() - {"steps", "when"} or not isinstance(own, list):
+            raise ValueError("a fix with `steps` takes only a list `when` beside it")
+        values = {**shared.get("values", {}), **values}
+        conditions = [*own, *shared.get("when", [])]
+        steps += [{**each, "when": [*conditions, *each.get("when", [])]} for each in shared["fix"]]
+    return {**content, "fix": steps, "values": values} if values else {**content, "fix": steps}
+
+
+def _shared_steps(name: str) -> dict[str, Any]:
+    files = {path.stem: path for path in (data_folder("signatures") / "_steps").glob("*.toml")}
+    if name not in files:
+        raise ValueError(f"steps must be one of {', '.join(sorted(files))}, not {name!r}")
+    return tomllib.loads(files[name].read_text(encoding="utf-8"))
 
 
 def _with_probe_fields(content: dict[str, Any]) -> Any:
