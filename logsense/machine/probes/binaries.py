@@ -19,6 +19,7 @@ _ALL_SYMBOLS, _DYNAMIC, _EXPORTED, _VERSIONS = 2, 6, 11, 0x6FFFFFFD  # types of 
 # For 32 and for 64 bits.
 _SECTION_LAYOUTS = {1: ("32xI10xHH", "4xI8xIII"), 2: ("40xQ10xHH", "4xI16xQQI")}
 _SYMBOL_LAYOUTS = {1: "I8xBxH", 2: "IBxH16x"}  # name, binding and type, section
+_WEAK = 2
 _NO_SYMBOLS = (3, 4)  # the types for the name of a section and of a source file
 
 
@@ -91,6 +92,8 @@ def symbols(path: Path, word: str = "", *, defined: bool = True) -> list[Symbol]
             for offset, info, place in struct.iter_unpack(_order(data) + _SYMBOL_LAYOUTS[data[4]], rows):
                 name = names[offset : names.find(b"\0", offset)] if bool(place) is defined else b""
                 is_local = info >> 4 == 0
+                if not defined and info >> 4 == _WEAK:
+                    continue
                 if name and wanted in name and info & 15 not in _NO_SYMBOLS and (is_offered or is_local):
                     found.append(Symbol(name.decode(errors="replace"), not is_local))
     return found

@@ -30,7 +30,7 @@ def make_recipe(look: Look, rule: str | None) -> dict[str, object]:
     name, _, row = (rule or "").rpartition(":")
     if rule == "<builtin>":
         own = next((name for name in _MAKEFILES if os.path.isfile(look.folder / name)), None)
-        return {"makefile": own, "rule": "builtin"}
+        return {"makefile": own, "rule": "builtin", "uses_cxx": own and "yes"}
     if not row.isdecimal() or not int(row):
         return {}
     fitting = []
@@ -40,7 +40,9 @@ def make_recipe(look: Look, rule: str | None) -> dict[str, object]:
             fitting.append(path)
     if len(fitting) != 1:
         return {}
-    return {"makefile": shortest(look, fitting[0]), "row": row, "rule": "own"}
+    makefile = shortest(look, fitting[0])
+    uses_cxx = str(makefile) in _MAKEFILES and re.search(r"\$[({]CXX[)}]", text_of(look, fitting[0]))
+    return {"makefile": makefile, "row": row, "rule": "own", "uses_cxx": uses_cxx and "yes"}
 
 
 def shortest(look: Look, path: Path) -> Path:

@@ -83,7 +83,7 @@ def _lacking(look: Look, path: Path) -> str | None:
         return "@PACKAGE_INIT@"
     for name in re.findall(r'^include ?\("?\$\{CMAKE_CURRENT_LIST_DIR\}/([\w.+-]+)"?\)', text, re.MULTILINE):
         if not os.path.exists(path.parent / name):
-            return name
+            return str(name)
     for name in names_in(path.parent)[:40] if prefix != path.parent else ():
         text = text_of(look, path.parent / name)
         for below in re.findall(r'IMPORTED_LOCATION\w* "\$\{_IMPORT_PREFIX\}/([^"$]+)"', text):

@@ -10,6 +10,7 @@ from logsense.machine.probes import loading
 from logsense.machine.probes.binaries import dynamic, identify, symbols
 from logsense.machine.probes.loading import Place, flaw
 from logsense.machine.probes.project_files import in_project
+from logsense.machine.probes.project_files import own_files
 from logsense.machine.probes.sights import absent, listed, real, search_path, sight, text_of
 
 _FLAWS = {
@@ -61,6 +62,8 @@ def _to_load(look: Look, name: str, binary: Path | None, processor: str) -> Sigh
         return sight(
             "searched", f"The loader finds {path} from this shell, through {first.reason}.", file=path
         )
+    if own := _own_unlinked(look, name, processor):
+        return own
     if copy := _best_copy(look, name, binary, processor):
         folders, lacking = _folders_for(look, [copy, *filter(None, [binary])], processor)
         return sight(
@@ -76,11 +79,7 @@ def _to_load(look: Look, name: str, binary: Path | None, processor: str) -> Sigh
             uncached=first and "yes",
         )
     relatives = _relatives(look, name.partition(".so")[0])
-    for path in relatives:
-        is_same = path.name.startswith(name + ".") or dynamic(path).soname == name
-        if is_same and not flaw(path, processor) and _is_only_release(name, relatives, processor):
-            return _unlinked(path, name)
-    return _unusable(look, name, relatives, processor)
+    return _first_unlinked(name, relatives, processor) or _unusable(look, name, relatives, processor)
 
 
 def _is_cached(look: Look, place: Place, name: str) -> bool:
@@ -90,15 +89,24 @@ def _is_cached(look: Look, place: Place, name: str) -> bool:
 
 
 def _best_copy(look: Look, name: str, binary: Path | None, processor: str) -> Path | None:
-    """The nearest of those that have the most of what the binary uses."""
-    uses = {each.name for each in symbols(binary, defined=False)} if binary else set()
+    """The nearest that has all that the binary still lacks, or else the one with most of it."""
+    lacking = _unresolved(look, binary) if binary else set()
     copies: dict[Path, int] = {}
     for path in look.find(name.__eq__):
-        if copies and (not uses or len(copies) == _MOST_COPIES or path.parts[1] == "usr"):
-            break
         if not flaw(path, processor) and not _is_disguised(path):
-            copies[path] = len(uses.intersection(each.name for each in symbols(path))) if uses else 0
-    return max(copies, key=copies.__getitem__, default=None)
+            copies[path] = len(lacking - {each.name for each in symbols(path)}) if lacking else 0
+            if not copies[path] or len(copies) == _MOST_COPIES:
+                break
+    return min(copies, key=copies.__getitem__, default=None)
+
+
+def _unresolved(look: Look, binary: Path) -> set[str]:
+    """Empty where several libraries are missing, since it is not known which one should have what."""
+    loaded = list(loading.loaded_by(look, binary))
+    if sum(not place for _, place in loaded) > 1:
+        return set()
+    defined = {each.name for name, place in loaded if place for each in symbols(place.folder / name)}
+    return {each.name for each in symbols(binary, defined=False)} - defined
 
 
 def _is_disguised(path: Path) -> bool:
@@ -132,6 +140,8 @@ def _folders_for(look: Look, binaries: list[Path], processor: str) -> tuple[list
 def _to_link(look: Look, name: str, processor: str) -> Sight:
     is_file_name = bool(re.search(r"\.(?:a|so[\d.]*)$", name))
     wanted = (name,) if is_file_name else (f"lib{name}.so", f"lib{name}.a")
+    if not own_files(look, wanted.__contains__) and (own := _own_unlinked(look, wanted[0], processor)):
+        return own
     known = {*loading.linker_folders(), *map(real, look.folders_in("LIBRARY_PATH"))}
     searched = None
     for path in look.find(wanted.__contains__):
@@ -153,13 +163,8 @@ def _to_link(look: Look, name: str, processor: str) -> Sight:
     if searched:
         return sight("searched", f"{searched} is where the system's compiler looks.", file=searched)
     relatives = _relatives(look, re.sub(r"\.(?:a|so[\d.]*)$", "", wanted[0]))
-    usable = [
-        path for path in relatives if path.name.startswith(wanted[0] + ".") and not flaw(path, processor)
-    ]
-    usable = [path for path in usable if in_project(look, path)] or usable
-    if usable and _is_only_release(wanted[0], usable, processor):
-        return _unlinked(usable[0], wanted[0])
-    return _unusable(look, " or ".join(wanted), relatives, processor)
+    unlinked = _first_unlinked(wanted[0], relatives, processor)
+    return unlinked or _unusable(look, " or ".join(wanted), relatives, processor)
 
 
 def _is_script(look: Look, path: Path) -> bool:
@@ -173,10 +178,19 @@ def _relatives(look: Look, stem: str) -> list[Path]:
     return list(look.find(re.compile(re.escape(stem) + r"(?:-[0-9a-f]{8})?\.(?:so(?:\.\d+)*|a)").fullmatch))
 
 
-def _is_only_release(name: str, copies: list[Path], processor: str) -> bool:
-    """Of several major versions, only the user knows which one a bare name should mean."""
-    majors = {_major(path.name) for path in copies if not flaw(path, processor)} - {""}
-    return bool(_major(name)) or len(majors) < 2
+def _own_unlinked(look: Look, name: str, processor: str) -> Sight | None:
+    """The project's own file is meant, even if a copy further away has the very name."""
+    copies = own_files(look, lambda other: other.startswith(name.partition(".so")[0] + ".so"))
+    has_name = any(path.name == name and not flaw(path, processor) for path in copies)
+    return None if has_name else _first_unlinked(name, copies, processor)
+
+
+def _first_unlinked(name: str, copies: list[Path], processor: str) -> Sight | None:
+    usable = [path for path in copies if path.name != name and not flaw(path, processor)]
+    fitting = [path for path in usable if path.name.startswith(name + ".") or dynamic(path).soname == name]
+    # Of several major versions, only the user knows which one a bare name should mean.
+    is_clear = _major(name) or len({_major(path.name) for path in fitting}) == 1
+    return _unlinked(fitting[0], name) if fitting and is_clear else None
 
 
 def _unlinked(path: Path, name: str) -> Sight:
