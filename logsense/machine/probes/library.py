@@ -9,7 +9,6 @@ from logsense.machine.look import Look
 from logsense.machine.probes import loading
 from logsense.machine.probes.binaries import dynamic, identify, symbols
 from logsense.machine.probes.loading import Place, flaw
-from logsense.machine.probes.project_files import in_project
 from logsense.machine.probes.project_files import own_files
 from logsense.machine.probes.sights import absent, listed, real, search_path, sight, text_of
 
@@ -62,7 +61,7 @@ def _to_load(look: Look, name: str, binary: Path | None, processor: str) -> Sigh
         return sight(
             "searched", f"The loader finds {path} from this shell, through {first.reason}.", file=path
         )
-    if own := _own_unlinked(look, name, processor):
+    if own := _own_unlinked(look, name, processor) or _nearest_unlinked(look, name, processor):
         return own
     if copy := _best_copy(look, name, binary, processor):
         folders, lacking = _folders_for(look, [copy, *filter(None, [binary])], processor)
@@ -183,6 +182,15 @@ def _own_unlinked(look: Look, name: str, processor: str) -> Sight | None:
     copies = own_files(look, lambda other: other.startswith(name.partition(".so")[0] + ".so"))
     has_name = any(path.name == name and not flaw(path, processor) for path in copies)
     return None if has_name else _first_unlinked(name, copies, processor)
+
+
+def _nearest_unlinked(look: Look, name: str, processor: str) -> Sight | None:
+    """With the major version in the name, the nearest file settles it, and the search can end there."""
+    files = look.find(lambda other: f"{other}.".startswith(f"{name}.")) if _major(name) else ()
+    nearest = next((path for path in files if not flaw(path, processor)), None)
+    if not nearest or not flaw(nearest.with_name(name), processor):
+        return None
+    return _unlinked(nearest, name)
 
 
 def _first_unlinked(name: str, copies: list[Path], processor: str) -> Sight | None:
