@@ -1,4 +1,4 @@
-"""Where a program is that is not on PATH, also a compiler or a CUDA toolkit."""
+"""Where a program is that is not on PATH, also a compiler."""
 
 import os
 import re
@@ -10,7 +10,6 @@ from logsense.knowledge.versions import version_parts
 from logsense.machine.look import Look
 from logsense.machine.probes import loading
 from logsense.machine.probes.binaries import identify
-from logsense.machine.probes.project_files import in_project
 from logsense.machine.probes.sights import (
     absent,
     listed,
@@ -18,7 +17,6 @@ from logsense.machine.probes.sights import (
     real,
     search_path,
     sight,
-    text_of,
 )
 
 _COMPILERS = {"c": ("gcc", "clang", "cc"), "cxx": ("g++", "clang++", "c++")}
@@ -26,15 +24,13 @@ _PROGRAM_FOLDERS = ("bin", "sbin", "tools", "scripts")
 
 
 def probe(look: Look, name: str, version: str | None = None, kind: str = "program") -> Sight:
-    """`kind` is program, compiler (`name` is C or CXX), toolkit (of that CUDA `version`) or newer."""
+    """`kind` is program, compiler (`name` is C or CXX) or newer (than `version`)."""
     if kind == "compiler":
         return _compiler(look, _COMPILERS.get(name.lower(), ()))
     name = Path(name).name
     name = name.lower() if name in ("CMake", "Ninja", "Cargo") else name  # as sentences spell them
     if kind == "newer":
         return _newer(look, name, version_parts(version or ""))
-    if kind == "toolkit":
-        return _toolkit(look, name, version_parts(version or ""))
     if found := _on_path(look, name):
         return sight("searched", f"{found} is on this shell's PATH.", file=found)
     copies = _copies(look, name, until_usable=True)
@@ -130,32 +126,3 @@ def _newer(look: Look, name: str, needed: tuple[int, ...] | None) -> Sight:
                 version=release,
             )
     return Sight()
-
-
-def _toolkit(look: Look, name: str, wanted: tuple[int, ...] | None) -> Sight:
-    """nvcc is of no use without the headers beside it. Of several toolkits, the wanted or the newest."""
-    toolkits, checked = {}, []
-    for path, flaw in _copies(look, name).items():
-        prefix = real(path).parent.parent
-        headers = [
-            prefix / "include",
-            *(prefix / "targets" / each / "include" for each in names_in(prefix / "targets")),
-        ]
-        found = re.search(
-            r"#define CUDA_VERSION (\d+)", "".join(text_of(look, each / "cuda.h") for each in headers)
-        )
-        if found and not flaw:
-            toolkits[prefix] = (int(found[1]) // 1000, int(found[1]) % 1000 // 10)
-            checked.append("CUDA {}.{} is in {}.".format(*toolkits[prefix], prefix))
-        else:
-            checked.append(f"{path} {flaw or 'has no CUDA headers beside it'}.")
-    checked = list(dict.fromkeys(checked))[:4]
-    fitting = [each for each in toolkits if not wanted or toolkits[each][0] == wanted[0]]
-    if not fitting:
-        is_other = toolkits and not look.ran_out
-        return sight("other-version", *checked) if is_other else absent(look, "whole CUDA toolkit", *checked)
-    prefix = max(
-        fitting,
-        key=lambda each: (toolkits[each] == (wanted or ())[:2], in_project(look, each), toolkits[each]),
-    )
-    return sight("elsewhere", *checked, file=prefix / "bin" / name, folder=prefix / "bin", prefix=prefix)

@@ -194,17 +194,6 @@ def test_a_command_is_not_taken_from_a_broken_environment(see):
     assert see(command, {"sdk/bin/tool": "#!/bin/sh\n"}, name="tool")["folder"] == "sdk/bin"
 
 
-def test_a_toolkit_has_headers_and_the_wanted_major_version(see):
-    files = {f"{each}/bin/nvcc": "#!/bin/sh\n" for each in "abc"}
-    files |= {
-        "b/include/cuda.h": "#define CUDA_VERSION 12040",
-        "c/include/cuda.h": "#define CUDA_VERSION 13000",
-    }
-    assert see(command, files, name="nvcc", kind="toolkit")["prefix"] == "c"
-    assert see(command, files, name="nvcc", kind="toolkit", version="12.1")["prefix"] == "b"
-    assert see(command, files, name="nvcc", kind="toolkit", version="11.8")["state"] == "other-version"
-
-
 def test_nothing_is_called_absent_when_the_time_ran_out(tmp_path):
     look = Look(tmp_path, {}, prefixes=[])
     look.ran_out = True
