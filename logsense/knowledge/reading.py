@@ -14,6 +14,7 @@ from logsense.knowledge import schema
 from logsense.knowledge.probing import FIELD
 from logsense.knowledge.schema import SECTIONS, Condition, Entry, Group, Probe, Rule, Seen, Table, Test
 from logsense.knowledge.templates import PARTS
+from logsense.locate import data_folder
 from logsense.textfile import decode
 
 FORMAT = 1
@@ -42,6 +43,8 @@ def read_file(path: Path, section: str) -> Entry | None:
         _check_format(content.pop("format", None))
         if _read(bool, content.pop("disabled", False), "disabled"):
             return None
+        if isinstance(content.get("fix"), list):
+            content["fix"] = [step for each in content["fix"] for step in _steps(each)]
         entry: Entry = _read(SECTIONS[section], _with_probe_fields(content), "")
     except OSError as error:
         raise SignatureError(f"{path}: {error.strerror}") from error
@@ -61,6 +64,16 @@ def _check_format(version: object) -> None:
         raise ValueError(f"format is a number: write `format = {FORMAT}`, without quotes")
     if version != FORMAT:
         raise ValueError(f"format {version!r} is not one that this logsense reads ({FORMAT}); upgrade it")
+
+
+def _steps(step: Any) -> Any:
+    """`steps = "NAME"` stands for the steps that several causes share in the built-in _steps/NAME.toml."""
+    if not isinstance(step, dict) or list(step) != ["steps"]:
+        return [step]
+    shared = {path.stem: path for path in (data_folder("signatures") / "_steps").glob("*.toml")}
+    if (name := _plain(str, step["steps"], "fix.steps")) not in shared:
+        raise ValueError(f"fix.steps must be one of {', '.join(sorted(shared))}, not {name!r}")
+    return tomllib.loads(decode(shared[name].read_bytes()))["fix"]
 
 
 def _with_probe_fields(content: dict[str, Any]) -> Any:

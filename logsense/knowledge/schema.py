@@ -91,6 +91,7 @@ class StepTemplate(NamedTuple):
     run: str | None = None
     when: Conditions = ()
     caution: tuple[Caution, ...] = ()
+    joins: bool = False  # the second half of the step before it
 
 
 class Lookup(NamedTuple):

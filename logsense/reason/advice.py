@@ -16,13 +16,20 @@ _MOST_QUESTIONS = 3
 
 def fill_steps(templates: Iterable[StepTemplate], scope: Scope) -> list[Step]:
     """A step is left out unless its `when` holds and its text can be filled."""
-    steps = []
+    steps: list[Step] = []
     for template in templates:
         holds, scope = evaluate_all(template.when, scope)
         if holds and (text := fill_text(template.text, scope.values)):
             run = fill_command(template.run, scope.values) if template.run else None
-            steps.append(Step(text=text, run=run, caution=template.caution))
+            step = Step(text=text, run=run, caution=template.caution)
+            steps.append(_joined(steps.pop(), step) if template.joins and steps else step)
     return steps
+
+
+def _joined(first: Step, second: Step) -> Step:
+    """Half a repair is no command."""
+    run = f"{first.run} && {second.run}" if first.run and second.run else None
+    return Step(text=f"{first.text} {second.text}", run=run, caution=(*first.caution, *second.caution))
 
 
 def steps_for_wording(log: Log, line: int) -> list[Step]:
