@@ -13,6 +13,8 @@ import logsense
 from logsense.knowledge.drivers import build_system
 from logsense.knowledge.loading import load_database
 from logsense.knowledge.proofs import digest_of_printed, templates_of
+from logsense.machine.look import Look
+from logsense.machine.probes.project import probe
 from logsense.report import Step
 
 from .recipe import Action, Trial
@@ -36,6 +38,7 @@ class Outcome:
     applied: list[dict[str, str]] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)  # the digests of those that were applied
     driver: str = ""
+    run_by: str = ""  # where the log shows no driver, the one that the command names
 
 
 def json_report(log: str) -> Json:
@@ -70,6 +73,12 @@ def _follow_the_fix(trial: Trial, report: Json, shell: Shell, outcome: Outcome) 
     printed = (Step(text=step["step"], run=step.get("run")) for step in outcome.applied)
     outcome.steps = [digest for step in printed if (digest := digest_of_printed(step, templates))]
     outcome.driver = build_system(report.get("facts", {}).get("driver", {}).get("values", ()))
+    outcome.run_by = "" if outcome.driver else driver_of_command(trial.command, Path(shell.env["PWD"]))
+
+
+def driver_of_command(command: str, folder: Path) -> str:
+    """As `logsense run` would see it."""
+    return build_system(probe(Look(folder, {}, ["bash", "-c", command])).fields.get("driver", ()))
 
 
 def _check_words(trial: Trial, report: Json) -> None:
@@ -89,9 +98,16 @@ def _inspected(trial: Trial, log: str, shell: Shell) -> Json:
     """From inside the trial's shell, with its folder and variables."""
     path = Path(shell.env["TMPDIR"], "failing.log")
     path.write_text(log, encoding="utf-8")
-    python = ["env", f"PYTHONPATH={Path(logsense.__file__).parents[1]}", sys.executable, "-P"]
+    # The trial's own PYTHONPATH must reach the probes, and must not decide what logsense imports.
+    start = f"import runpy, sys; sys.path.insert(0, {str(Path(logsense.__file__).parents[1])!r})"
+    python = [
+        sys.executable,
+        "-I",
+        "-c",
+        f"{start}; runpy.run_module('corpus.lab.reporting', None, '__main__')",
+    ]
     arguments = [str(path), trial.command] if trial.inspect == "run" else [str(path)]
-    ran = shell.run(shlex.join([*python, "-m", "corpus.lab.reporting", *arguments]), strict=False)
+    ran = shell.run(shlex.join([*python, *arguments]), strict=False)
     if ran.status:
         raise NotProven(f"logsense failed\n{ran.output}")
     report: Json = json.loads(ran.output)
