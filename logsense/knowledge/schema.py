@@ -99,6 +99,7 @@ class StepTemplate(NamedTuple):
     caution: tuple[Caution, ...] = ()
     flag: str | None = None  # in place of `run`: a compiler flag to add, in the way of the log's build system
     languages: tuple[Language, ...] = ("c", "c++")  # which get that flag
+    joins: bool = False  # the second half of the step before it
 
 
 class Lookup(NamedTuple):

@@ -21,17 +21,22 @@ _NOT_FOUND = Seen(wording=("system.command-not-found",))
 
 def fill_steps(templates: Iterable[StepTemplate], scope: Scope) -> list[Step]:
     """A step is left out unless its `when` holds and its text can be filled."""
-    steps = []
+    steps: list[Step] = []
     for template in templates:
         holds, scope = evaluate_all(template.when, scope)
         if holds and template.flag:
             template, scope = fitted(template, scope)
         if holds and (text := fill_text(template.text, scope.values)):
             run = fill_command(template.run, scope.values) if template.run else None
-            steps.append(
-                Step(text=text if run else _without_lead_in(text), run=run, caution=template.caution)
-            )
+            step = Step(text=text if run else _without_lead_in(text), run=run, caution=template.caution)
+            steps.append(_joined(steps.pop(), step) if template.joins and steps else step)
     return steps
+
+
+def _joined(first: Step, second: Step) -> Step:
+    """Half a repair is no command."""
+    run = f"{first.run} && {second.run}" if first.run and second.run else None
+    return Step(text=f"{first.text} {second.text}", run=run, caution=(*first.caution, *second.caution))
 
 
 def _without_lead_in(text: str) -> str:
