@@ -31,7 +31,7 @@ def inferred_outcome(
 
 
 def _stands(row: Row, *, has_ended: bool) -> bool:
-    """A tool's word that it cannot go on; or, in a log that just stops, a lasting fault that nothing caught."""
+    """A tool's word that it cannot go on; or, in a log that just stops, a lasting, uncaught fault."""
     own = row.measures
     is_caught = own["handled_to_end"] or min(own["to_handled"], own["from_handled"]) < _CLOSE_BY
     return bool(own["is_fatal"] or (own["is_sure"] and not (has_ended or own["is_transient"] or is_caught)))
