@@ -94,6 +94,7 @@ def _module(look: Look, launch: Launch, wanted: Wanted) -> Sight:
         file=had and had.file,
         folder=holder.folder if not other or other.version == launch.python.version else None,
         fit="likely" if _is_meant(look, launch, holder) else "doubtful",
+        requirements=None if had else requirements_with(look, wanted.top),
         **(way_to(look, launch, other) if other else {}),
     )
 
