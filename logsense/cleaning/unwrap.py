@@ -199,6 +199,7 @@ def _reads_on(line: str, following: str) -> bool:
 
 
 def _closes_bracket(line: str, following: str) -> bool:
+    line, following = line.replace("`", "'"), following.replace("`", "'")  # GNU tools quote `like this'
     return any(
         line.count(opening) > line.count(closing) and following.count(closing) > following.count(opening)
         for opening, closing in ("()", "[]", "{}", "<>")
