@@ -5,7 +5,7 @@ from logsense.knowledge.database import Database
 from logsense.knowledge.flags import spelt_out
 from logsense.knowledge.probing import FIELD
 from logsense.knowledge.proofs import proven_on
-from logsense.knowledge.schema import StepTemplate
+from logsense.knowledge.schema import Probe, StepTemplate, Test
 from logsense.knowledge.templates import PLACEHOLDER
 from logsense.render import phrases
 from logsense.render.terminal import Page
@@ -30,13 +30,18 @@ def print_explanation(cause: str, database: Database, page: Page) -> None:
         hint = f"did you mean {' or '.join(near)}?" if near else "see `logsense signatures list`"
         raise LogsenseError(f"no cause is named {cause}; {hint}")
     signature = database.causes[cause]
-    proven = phrases.proofs([proven_on(cause, database, step) for step in signature.fix])
+    probes = {name for name, value in signature.values.items() if isinstance(value, Probe)}
+    fix = [step for step in signature.fix if not _rests_on(probes, step)]
+    proven = phrases.proofs([proven_on(cause, database, step) for step in fix])
+    if any(proven_on(cause, database, step) for step in signature.fix if step not in fix):
+        proven = [*proven, "Has proven steps that --inspect gives."]
     page.line((cause, "bold"))
     page.paragraph("", signature.title, style="bold")
     page.line()
     page.field("why", [signature.why])
     page.field("who", [_WHO_ACTS[signature.kind]])
-    page.steps("fix", map(_in_general, signature.fix))
+    page.steps("fix", map(_in_general, fix))
+    page.field("look", ["With --inspect, this machine may give the exact command."] if probes else [])
     page.steps("ask", map(_in_general, signature.ask))
     if signature.fix:
         page.field("lab", proven or ["Has not run this fix."])
@@ -49,6 +54,13 @@ def print_explanation(cause: str, database: Database, page: Page) -> None:
         page.line(("  A log that shows it:", "bold cyan"))
         for line in example.strip("\n").split("\n"):
             page.line(("    │ ", "blue"), page.fit(line, 6))
+
+
+def _rests_on(probes: set[str], step: StepTemplate) -> bool:
+    """Whether the step is given only after a look at the machine. It says little without the answer."""
+    names = [each.name for each in step.when if isinstance(each, Test) and each.operator != "absent"]
+    names += [found[1] for found in PLACEHOLDER.finditer(step.text) if not found[2]]
+    return any(name.replace(FIELD, ".").partition(".")[0] in probes for name in names)
 
 
 def _in_general(step: StepTemplate) -> Step:

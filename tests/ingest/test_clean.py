@@ -161,6 +161,14 @@ def test_wrapped_lines_are_joined_onto_their_first(wrap, width, prefix):
     assert clean([prefix + piece for part in pieces for piece in part]) == expected
 
 
+def test_gnu_quotes_leave_nothing_open_at_a_usual_width():
+    lines = [
+        "/usr/bin/ld: CMakeFiles/app.dir/app.c.o: in function `main':",
+        "app.c:(.text+0x5): undefined reference to `u'",
+    ]
+    assert clean(lines) == lines
+
+
 def test_a_terminal_wraps_the_prefix_too():
     pieces = [piece for line in LONG for piece in hard_wrap("web-1  | " + line, 80)]
     assert [line for line in clean(pieces) if line] == LONG

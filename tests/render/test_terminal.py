@@ -48,6 +48,11 @@ def test_repeats_and_proof_read_as_phrases(monkeypatch):
 
 
 def test_explain_marks_a_step_that_depends_on_the_log():
+    print_explanation("net.download-failed", load_database(()), Page(out := io.StringIO()))
+    assert "1. (In some logs) The server" in out.getvalue()
+    assert "2. See whether" in out.getvalue()
+
+
+def test_explain_leaves_out_the_steps_that_only_a_look_can_fill():
     print_explanation("link.undefined-reference", load_database(()), Page(out := io.StringIO()))
-    assert "(In some logs) Add -pthread" in out.getvalue()
-    assert "(In some logs) Find" not in out.getvalue()
+    assert "<found" not in out.getvalue() and "With --inspect" in out.getvalue()
