@@ -130,6 +130,7 @@ def _cleared(bench: Path) -> Iterator[None]:
         fcntl.flock(lock, fcntl.LOCK_EX)
         for part in ("project", "home", "tmp"):
             _empty(bench / part)
+        (bench / "project" / ".git").mkdir()  # or the probes take the checkout around the lab for the project
         yield
 
 
