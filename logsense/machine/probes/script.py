@@ -24,6 +24,8 @@ def probe(look: Look, name: str = "", kind: str = "run") -> Sight:
     file = next(filter(os.path.isfile, _places(look, name)), None) if name else None
     if kind == "crlf":
         return _with_crlf(look, file)
+    if file and "/" not in name and file.parent not in (look.folder, *look.folders_in("PATH")):
+        return Sight()  # a bare name is looked up on PATH, so this file was never tried
     return _program(look, file) if file else Sight()
 
 
