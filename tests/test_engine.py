@@ -240,3 +240,10 @@ def test_a_success_in_another_paste_excuses_nothing():
 
 def test_an_excuse_ends_with_its_post():
     assert first([Post("If you see this error:", "a"), Post(NO_LIBRARY, "b")]).post == 1
+
+
+def test_a_second_stack_on_the_machine_does_not_change_what_the_log_was_built_for():
+    env = "logsense env, format 1\nROCm version: 6.2\n"
+    shown = logsense.diagnose("nvcc fatal : Unsupported gpu architecture 'compute_30'", env=env)
+    assert shown.facts["backend"].values == ("cuda",)
+    assert logsense.diagnose("Segmentation fault (core dumped)", env=env).facts["backend"].values == ("rocm",)

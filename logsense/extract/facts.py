@@ -82,6 +82,8 @@ class Facts:
                 for hit in self._environment.hits(pattern) if self._environment else ():
                     if value := _value(template, hit):
                         readings.append(_Reading(value, None, 0, trust and _TRUST["env"]))
+        if entry.log_first and any(each.line and each.trust for each in readings):
+            readings[:] = [each for each in readings if each.line]
         for lookup in entry.derive:
             table = self._database.tables[lookup.table]
             for source in list(self._read(lookup.key)) if lookup.key in self._database.facts else ():

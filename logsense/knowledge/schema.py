@@ -192,6 +192,7 @@ class Reading(NamedTuple):
 class FactReader(NamedTuple):
     label: str
     many: bool = False
+    log_first: bool = False
     read: tuple[Reading, ...] = ()
     derive: tuple[Lookup, ...] = ()
     probe: Literal["project"] | None = None  # has the fact as a field, for a log that does not show it
